@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.22)
+project(rosenblatt VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "The perceptron: exact, accurate and fast")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(ROSENBLATT_TESTS "Build the tests and the example" OFF)
+option(ROSENBLATT_BENCH "Build the benchmark's door to the C++ API" OFF)
+option(ROSENBLATT_WERROR "Make compiler warnings errors" OFF)
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+
+# The settings for all of this project's own code.
+function(rosenblatt_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_compile_options(${target} PRIVATE
+    # A fused multiply-add rounds once where the rule rounds twice, which would change the model.
+    -ffp-contract=off
+    -fno-math-errno
+    -fno-semantic-interposition
+    -Wall -Wextra -Wshadow -Wconversion -Wsign-conversion
+    $<$<BOOL:${ROSENBLATT_WERROR}>:-Werror>)
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # GCC 12 reports overlaps in std::string's own operators.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
+endfunction()
+
+add_subdirectory(src)
+add_subdirectory(cli)
+if(ROSENBLATT_TESTS)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests/cpp)
+endif()
+if(ROSENBLATT_BENCH)
+  add_subdirectory(bench)
+endif()
+include(cmake/Install.cmake)

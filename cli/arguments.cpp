@@ -1,0 +1,271 @@
+#include "arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "console.hpp"
+#include "io/numbers.hpp"
+#include "rosenblatt/names.hpp"
+#include "support/text.hpp"
+
+namespace rosenblatt::cli {
+namespace {
+
+// CLI11 would take 010 for 8, −1 for a huge count and nan for a number, so values are read here.
+
+template <class Count>
+Count parse_count(const std::string& text) {
+    Count count = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, count);
+    if (error == std::errc() && stop == end) return count;
+    throw OptionError(fmt::format("expected a whole number, 0 or more, found {}", in_quotes(text)));
+}
+
+double parse_real(const std::string& text) {
+    if (const auto number = parse_number(text)) return *number;
+    throw OptionError(fmt::format("expected a finite number, found {}", in_quotes(text)));
+}
+
+/// Whether the text is the first of two words.
+bool parse_either(const std::string& text, std::string_view first, std::string_view second) {
+    if (text == first || text == second) return text == first;
+    throw OptionError(fmt::format("expected {} or {}, found {}", first, second, in_quotes(text)));
+}
+
+char parse_delimiter(const std::string& text) {
+    if (text == "tab" || text == "\\t") return '\t';
+    if (text == "space" || text == "spaces") return ' ';
+    if (text == "comma") return ',';
+    if (text == "semicolon") return ';';
+    if (text.size() == 1) return text[0];
+    throw OptionError(
+        fmt::format("expected one character, tab or space, found {}", in_quotes(text)));
+}
+
+/// Items are separated by commas. One that holds a comma goes in double quotes.
+void parse_list(const std::string& text, std::vector<std::string>& items) {
+    std::string item;
+    bool quoted = false;
+    for (const char c : text + ',') {
+        if (c == '"' && (quoted || trim(item).empty())) {
+            quoted = !quoted;
+        } else if (c != ',' || quoted) {
+            item += c;
+        } else if (!trim(item).empty()) {
+            items.emplace_back(trim(std::exchange(item, "")));
+        }
+    }
+    if (quoted || items.empty())
+        throw OptionError(fmt::format("expected a list, found {}", in_quotes(text)));
+}
+
+/// Adds options to one heading of a command's help.
+class Group {
+public:
+    Group(CLI::App& command, std::string heading)
+        : command_(command), heading_(std::move(heading)) {}
+
+    CLI::Option* add(const std::string& name, const std::string& value, const std::string& help,
+                     const std::function<void(const std::string&)>& set) {
+        const auto set_all = [name, set](const CLI::results_t& texts) {
+            try {
+                for (const std::string& text : texts) set(text);
+            } catch (const OptionError& error) {
+                throw OptionError(fmt::format("{}: {}", name, printable(error.what())));
+            }
+            return true;
+        };
+        return command_.add_option(name, set_all, help)->type_name(value)->group(heading_);
+    }
+
+    void text(const std::string& name, const std::string& value, const std::string& help,
+              std::string& target) {
+        add(name, value, help, [&target](const std::string& text) {
+            if (text.empty()) throw OptionError("the value is empty");
+            target = text;
+        });
+    }
+
+    void list(const std::string& name, const std::string& value, const std::string& help,
+              std::vector<std::string>& target) {
+        add(name, value, help, [&target](const std::string& text) {
+            parse_list(text, target);
+        })->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+
+    template <class Choice>
+    void choice(const std::string& name, const std::string& help, auto& target) {
+        add(name, list_choices<Choice>(), help,
+            [&target](const std::string& text) { target = parse_choice<Choice>(text); });
+    }
+
+    template <class Count>
+    void count(const std::string& name, const std::string& help, auto& target) {
+        add(name, "N", help,
+            [&target](const std::string& text) { target = parse_count<Count>(text); });
+    }
+
+    void real(const std::string& name, const std::string& help, auto& target) {
+        add(name, "X", help, [&target](const std::string& text) { target = parse_real(text); });
+    }
+
+private:
+    CLI::App& command_;
+    std::string heading_;
+};
+
+void add_file_options(CLI::App& command, Arguments& given) {
+    DataFile& file = given.file;
+    command
+        .add_option("DATA", file.path,
+                    "CSV, LIBSVM or IDX, plain or gzip, bzip2 or xz; - is standard input")
+        ->required()
+        ->type_name("");
+    Group group(command, "Reading (told from the content unless given)");
+    group.choice<Format>("--format", "The file's format", file.format);
+    group.text("--labels", "FILE", "The labels of an IDX file", file.labels_path);
+    group.add("--header", "yes|no", "Whether the table's first line names its columns",
+              [&](const std::string& text) { file.header = parse_either(text, "yes", "no"); });
+    group.add("--delimiter", "CHAR", "The separator: a character, tab or space",
+              [&](const std::string& text) { file.delimiter = parse_delimiter(text); });
+    group.add("--decimal", "point|comma", "The decimal mark", [&](const std::string& text) {
+        file.decimal_mark =
+            text == "." || (text != "," && parse_either(text, "point", "comma")) ? '.' : ',';
+    });
+    group.text("--encoding", "NAME", "The text's encoding, if not UTF-8: windows-1252, utf-16, ...",
+               file.encoding);
+}
+
+void add_column_options(CLI::App& command, Arguments& given, bool training) {
+    DataOptions& data = given.data;
+    Group group(command, "Columns (by name, or by number from 1; lists take commas)");
+    group.text(
+        "--label", "COL",
+        training ? "The column to predict [the last]" : "The column of labels [as in training]",
+        data.label);
+    group.list("--features", "COLS", "Use only these columns", data.features);
+    group.list("--ignore", "COLS", "Leave these columns out", data.ignore);
+
+    // The model settles these for new data. They stay legal so that train's options can be reused.
+    Group settled(command,
+                  training ? "Columns (by name, or by number from 1; lists take commas)" : "");
+    settled.list("--categorical", "COLS", "Treat these columns' numbers as categories",
+                 data.categorical);
+    settled.text("--weight", "COL", "The column of row weights", data.weight);
+    settled.choice<Scale>("--scale", "Standardise the numbers [auto; none for primal]", data.scale);
+    settled.text("--positive", "A", "Learn this class against all the others", data.positive);
+    (command.get_name() == "predict" ? settled : group)
+        .list("--classes", "A,B", "Keep only the rows of these classes, in this order",
+              data.classes);
+}
+
+void add_learner_options(CLI::App& command, Options& learner) {
+    Group group(command, "Learner [default for averaged; for primal]");
+    group.choice<Algorithm>("--algorithm",
+                            "The mean of the weights, or the textbook's last ones [averaged]",
+                            learner.algorithm);
+    group.count<std::uint64_t>(
+        "--epochs", "The most passes [20,000 / rows, within 10 to 1,000; a second's work]",
+        learner.epochs);
+    group.count<std::uint64_t>("--max-updates", "The most updates, for each class in ovr",
+                               learner.max_updates);
+    group.real("--rate", "The size of a step [1]", learner.rate);
+    group.real("--margin", "Also update on rows that are right by less than this [1; 0]",
+               learner.margin);
+    group.choice<Order>("--order", "The order of the rows [shuffle; cyclic]", learner.order);
+    group.count<std::uint64_t>("--seed", "Decides everything that is random [0]", learner.seed);
+    group.choice<Multiclass>("--multiclass",
+                             "All classes at once, or each against the rest [joint; ovr]",
+                             learner.multiclass);
+    group.add("--class-weight", "balanced", "Give each class the same total weight",
+              [&](const std::string& text) {
+                  learner.balance_classes = parse_either(text, "balanced", "none");
+              });
+}
+
+CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std::string& name,
+                      const std::string& help, const std::string& examples) {
+    CLI::App& command = *app.add_subcommand(name, help)->group("Commands");
+    command.footer("Examples:\n" + examples);
+    command.callback([&given, which] { given.command = which; });
+    if (which != Command::train) {
+        command.add_option("MODEL", given.model_path, "A model that train saved")
+            ->required()
+            ->type_name("");
+    }
+    command.add_flag("--json", given.json, "Print one JSON object");
+    if (which == Command::show) return command;
+    Group(command, "Options")
+        .count<unsigned>("--threads",
+                         "The most threads to use; results don't depend on it [all cores]",
+                         given.learner.threads);
+    add_column_options(command, given, which == Command::train);
+    add_file_options(command, given);
+    return command;
+}
+
+void add_commands(CLI::App& app, Arguments& given) {
+    CLI::App& train =
+        add_command(app, given, Command::train, "train", "Learn a model from a file",
+                    "  rosenblatt train loans.csv --label approved --ignore id -o loans.model\n"
+                    "  rosenblatt train points.txt --algorithm primal\n"
+                    "  rosenblatt train news.train.svm.xz --test news.test.svm.xz\n"
+                    "  rosenblatt train train-images.gz --labels train-labels.gz -o digits.model");
+    Group outputs(train, "Options");
+    outputs.text("-o,--output", "MODEL", "Save the model to this file", given.output_path);
+    outputs.text("--test", "DATA", "Also evaluate the model on this file", given.test_path);
+    outputs.text("--test-labels", "FILE", "The labels of an IDX test file", given.test_labels_path);
+    add_learner_options(train, given.learner);
+
+    CLI::App& predict =
+        add_command(app, given, Command::predict, "predict", "Predict a label for each row, as CSV",
+                    "  rosenblatt predict loans.model applicants.csv -o decisions.csv\n"
+                    "  echo 5.1,3.5,1.4,0.2 | rosenblatt predict iris.model -");
+    Group(predict, "Options")
+        .text("-o,--output", "FILE", "Write to this file [standard output]", given.output_path);
+
+    add_command(app, given, Command::eval, "eval", "Measure a model's accuracy on labelled rows",
+                "  rosenblatt eval loans.model last-year.csv\n"
+                "  rosenblatt eval digits.model test-images.gz --labels test-labels.gz --json");
+    add_command(app, given, Command::show, "show", "Print a model's classes and weights",
+                "  rosenblatt show loans.model\n  rosenblatt show loans.model --json");
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+    Arguments given;
+    CLI::App app("Rosenblatt: the perceptron, exact, accurate and fast", "rosenblatt");
+    app.get_formatter()->column_width(32);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.get_formatter()->label("Positionals", "Arguments");
+    app.get_formatter()->label("REQUIRED", "");
+    app.set_version_flag("--version", "rosenblatt " ROSENBLATT_VERSION);
+    app.require_subcommand(0, 1);
+    add_commands(app, given);
+    app.footer(
+        "Examples:\n"
+        "  rosenblatt train loans.csv -o loans.model\n"
+        "  rosenblatt predict loans.model applicants.csv\n"
+        "  rosenblatt train --help");
+    try {
+        app.parse(count, words);
+    } catch (const CLI::CallForVersion& version) {
+        print(fmt::format("{}\n", version.what()));
+        return std::nullopt;
+    } catch (const CLI::CallForHelp&) {
+        print(app.help());
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        const auto chosen = app.get_subcommands();
+        throw OptionError(fmt::format("{}\n  (see rosenblatt {}--help)", printable(error.what()),
+                                      chosen.empty() ? "" : chosen[0]->get_name() + " "));
+    }
+    if (app.get_subcommands().empty()) throw OptionError("a command is needed\n\n" + app.help());
+    return given;
+}
+
+}  // namespace rosenblatt::cli

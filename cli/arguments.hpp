@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "rosenblatt/data_options.hpp"
+#include "rosenblatt/options.hpp"
+
+namespace rosenblatt::cli {
+
+enum class Command : std::uint8_t { train, predict, eval, show };
+
+struct Arguments {
+    Command command = Command::train;
+    DataFile file;
+    DataOptions data;
+    Options learner;
+    std::string model_path;
+    std::string output_path;
+    std::string test_path;
+    std::string test_labels_path;
+    bool json = false;
+};
+
+/// Returns nothing if the help or the version was asked for, and has been printed.
+/// Throws OptionError for bad usage.
+std::optional<Arguments> parse_arguments(int count, const char* const* words);
+
+}  // namespace rosenblatt::cli

@@ -1,0 +1,158 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "layout.hpp"
+#include "rosenblatt/names.hpp"
+#include "support/text.hpp"
+#include "views.hpp"
+
+namespace rosenblatt::cli {
+namespace {
+
+std::string describe_file(const std::string& path, const Reading& reading) {
+    return fmt::format("{}: {}, {}", path == "-" ? "standard input" : printable(path),
+                       counted(reading.rows, "row"), reading.format);
+}
+
+std::string describe_features(const Schema& schema) {
+    const std::string total = grouped(feature_count(schema));
+    const auto* table = std::get_if<TableSchema>(&schema);
+    if (table == nullptr) return total;
+    const auto numbers = static_cast<std::size_t>(
+        std::count_if(table->columns.begin(), table->columns.end(),
+                      [](const Column& column) { return column.kind == ColumnKind::number; }));
+    const std::size_t categories = table->columns.size() - numbers;
+    if (categories == 0) return counted(numbers, "column") + " of numbers";
+    return fmt::format("{}, from {} of numbers and {} of categories", total,
+                       counted(numbers, "column"), grouped(categories));
+}
+
+std::string describe_label(const Schema& schema) {
+    const auto* table = std::get_if<TableSchema>(&schema);
+    if (table == nullptr || !table->label_position) return "";
+    const std::size_t number = *table->label_position + 1;
+    return fmt::format("column {}{}{}", number,
+                       table->named ? ", " + in_quotes(table->label_name) : "",
+                       number == table->width ? " (the last)" : "");
+}
+
+std::string describe_classes(const Evaluation& evaluation) {
+    constexpr std::size_t most = 30;
+    std::vector<std::string> parts;
+    for (std::size_t k = 0; k < std::min(most, evaluation.classes.size()); ++k) {
+        parts.push_back(fmt::format("{} {}", in_quotes(evaluation.classes[k]),
+                                    grouped(evaluation.rows_per_class[k])));
+    }
+    if (evaluation.classes.size() > most)
+        parts.push_back(fmt::format("and {} more", evaluation.classes.size() - most));
+    return wrapped(parts);
+}
+
+/// Only a model without errors shows 100%.
+std::string percent(double share) {
+    return fmt::format("{:.1f}%", share < 1 ? std::min(100 * share, 99.9) : 100);
+}
+
+std::string describe_accuracy(const Evaluation& evaluation, std::string_view rows) {
+    return fmt::format("{}{}; always {} gives {}", percent(evaluation.accuracy), rows,
+                       in_quotes(evaluation.classes[evaluation.commonest_class]),
+                       percent(evaluation.baseline_accuracy));
+}
+
+std::string describe_learner(const Options& options) {
+    return fmt::format("{}, rate {}, margin {}, order {}", name_of(options.algorithm), options.rate,
+                       options.margin.value_or(0), name_of(options.order.value_or(Order::cyclic)));
+}
+
+std::string describe_stop(const Report& report) {
+    const std::string_view why =
+        report.stop_reason == StopReason::separated    ? "the classes are separated"
+        : report.stop_reason == StopReason::max_epochs ? "reached the limit on epochs"
+                                                       : "reached the limit on updates";
+    return fmt::format("{}, after {} and {}", why, counted(report.epochs, "epoch"),
+                       counted(report.updates, "update"));
+}
+
+/// All the features if they are few, and otherwise those with the largest weights as learnt.
+std::vector<std::size_t> features_to_show(const LinearModel& model, std::size_t most) {
+    std::vector<std::size_t> features(model.features());
+    std::iota(features.begin(), features.end(), 0);
+    if (features.size() <= most) return features;
+    std::vector<double> size(features.size());
+    for (std::size_t k = 0; k < model.planes(); ++k) {
+        for (const std::size_t j : features)
+            size[j] = std::max(size[j], std::abs(model.weight(k, j)));
+    }
+    std::stable_sort(features.begin(), features.end(),
+                     [&](auto a, auto b) { return size[a] > size[b]; });
+    features.resize(most);
+    return features;
+}
+
+}  // namespace
+
+std::string training_text(const Training& training, const std::optional<Evaluation>& test,
+                          const Arguments& given) {
+    const Evaluation& own = training.evaluation;
+    Facts facts;
+    facts.add("Data", describe_file(given.file.path, own.reading));
+    facts.add("Features", describe_features(training.model.schema));
+    facts.add("Label", describe_label(training.model.schema));
+    facts.add("Classes", describe_classes(own));
+    facts.add("Learner", describe_learner(training.model.options));
+    facts.add("Stopped", describe_stop(training.report));
+    facts.add("Accuracy", describe_accuracy(own, " on the training rows"));
+    if (test)
+        facts.add("Test", describe_accuracy(*test, " on " + counted(test->reading.rows, "row")));
+    facts.add("Model", given.output_path.empty() ? "not saved (to save it, pass -o FILE)"
+                                                 : printable(given.output_path));
+    return facts.text;
+}
+
+std::string evaluation_text(const Evaluation& evaluation, const Arguments& given) {
+    Facts facts;
+    facts.add("Data", describe_file(given.file.path, evaluation.reading));
+    facts.add("Classes", describe_classes(evaluation));
+    facts.add("Accuracy", describe_accuracy(evaluation, ""));
+    return facts.text;
+}
+
+std::string model_text(const Model& model) {
+    constexpr std::size_t most_features = 80;
+    constexpr std::size_t most_planes = 10;
+    const std::vector<std::string>& classes = model.classes.names;
+    const LinearModel own_units = in_file_units(model);
+    const std::size_t planes = std::min(own_units.planes(), most_planes);
+    Facts facts;
+    facts.add("Learner", describe_learner(model.options));
+    facts.add("Features", describe_features(model.schema));
+    facts.add("Label", describe_label(model.schema));
+    facts.add("Classes", some_of(classes, 30));
+    facts.add("Rule",
+              planes == 1
+                  ? fmt::format("{} if the weighted sum plus the bias is above 0, otherwise {}",
+                                in_quotes(classes[1]), in_quotes(classes[0]))
+                  : "the class whose weighted sum plus bias is highest");
+
+    Grid grid = {{"feature"}};
+    for (std::size_t k = 0; k < planes; ++k)
+        grid[0].push_back(planes == 1 ? "weight" : printable(classes[k]));
+    const auto add_row = [&](std::string name, auto value_of) {
+        auto& row = grid.emplace_back(1, std::move(name));
+        for (std::size_t k = 0; k < planes; ++k) row.push_back(fmt::format("{:.6g}", value_of(k)));
+    };
+    const std::vector<std::string> names = feature_names(model.schema);
+    for (const std::size_t j : features_to_show(model.predictor, most_features)) {
+        add_row(printable(names[j]), [&](std::size_t k) { return own_units.weight(k, j); });
+    }
+    add_row("(bias)", [&](std::size_t k) { return own_units.bias[k]; });
+    const bool partial = names.size() > most_features || own_units.planes() > planes;
+    return facts.text + '\n' + aligned(grid) +
+           (partial
+                ? "\nThis is a part of the model, with its largest weights; --json prints it all.\n"
+                : "");
+}
+
+}  // namespace rosenblatt::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+// The results of the commands, as text for people and as JSON for programs.
+
+#include <optional>
+#include <string>
+
+#include "arguments.hpp"
+#include "rosenblatt/jobs.hpp"
+
+namespace rosenblatt::cli {
+
+std::string training_text(const Training& training, const std::optional<Evaluation>& test,
+                          const Arguments& given);
+std::string evaluation_text(const Evaluation& evaluation, const Arguments& given);
+std::string model_text(const Model& model);
+
+std::string training_json(const Training& training, const std::optional<Evaluation>& test);
+std::string evaluation_json(const Evaluation& evaluation);
+std::string predictions_json(const Model& model, const Predictions& predictions);
+std::string model_json(const Model& model);
+
+}  // namespace rosenblatt::cli

@@ -1,0 +1,66 @@
+#pragma once
+
+// Whole jobs on files: what the command line does.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rosenblatt/data_options.hpp"
+#include "rosenblatt/model.hpp"
+#include "rosenblatt/progress.hpp"
+
+namespace rosenblatt {
+
+/// What was read from a file.
+struct Reading {
+    /// Such as "CSV, separated by commas, with a header".
+    std::string format;
+    /// The rows that were used.
+    std::size_t rows = 0;
+    /// What the user should know: rows and columns left out, missing and unseen values.
+    std::vector<std::string> notes = {};
+};
+
+struct Evaluation {
+    Reading reading;
+    double accuracy = 0;
+    /// The accuracy of always answering the commonest class of these rows.
+    double baseline_accuracy = 0;
+    /// The model's classes, then any others in the file.
+    std::vector<std::string> classes = {};
+    std::vector<std::size_t> rows_per_class = {};
+    std::size_t commonest_class = 0;
+};
+
+struct Training {
+    Model model;
+    Report report;
+    /// Of the model on the rows that it learnt from.
+    Evaluation evaluation;
+};
+
+struct Predictions {
+    Reading reading;
+    /// One for each data row, in order. They index the model's class names.
+    std::vector<Label> labels;
+};
+
+/// Reads a file, learns its schema and trains a model.
+Training train(const DataFile& file, const DataOptions& data = {}, const Options& options = {},
+               const ProgressCallback& progress = {});
+
+/// Columns are matched by name or, without a header, by position.
+Predictions predict(const Model& model, const DataFile& file, const DataOptions& data = {},
+                    unsigned threads = 0, const ProgressCallback& progress = {});
+
+Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions& data = {},
+                    unsigned threads = 0, const ProgressCallback& progress = {});
+
+/// Throws unless `output` can be written and is none of the inputs. Call it before long work.
+void check_output(const std::string& output, const std::vector<std::string>& inputs);
+
+/// Writes CSV with the column `prediction`, to a file or, for "-", to standard output.
+void write_predictions(const Model& model, const Predictions& predictions, const std::string& path);
+
+}  // namespace rosenblatt

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "rosenblatt/linear_model.hpp"
+#include "rosenblatt/options.hpp"
+#include "rosenblatt/schema.hpp"
+
+namespace rosenblatt {
+
+struct Classes {
+    /// The name of each Label, as the training data spelt it.
+    std::vector<std::string> names;
+    /// The labels that class 0 stands for, when class 1 was set against all the others.
+    std::vector<std::string> rest = {};
+    /// The labels whose rows were left out of training, and are left out of evaluation.
+    std::vector<std::string> left_out = {};
+};
+
+/// All that a model file holds.
+struct Model {
+    Schema schema;
+    Classes classes;
+    /// Works on encoded features.
+    LinearModel predictor;
+    Options options;
+    std::optional<TrainingState> state = {};
+    /// Text that a front end keeps with the model, such as an estimator's parameters.
+    std::string annotation = {};
+};
+
+/// The predictor with the schema's centring and scaling folded in, for values as the file has them.
+LinearModel in_file_units(const Model& model);
+
+/// Writes a temporary file and renames it, so a failure leaves an existing file as it was.
+/// The same model always gives the same bytes.
+void save(const Model& model, const std::filesystem::path& path);
+
+/// Refuses a file that is damaged or of a newer format. Loading runs no code.
+Model load(const std::filesystem::path& path);
+
+/// The same, for the bytes of a model file in memory.
+std::string to_bytes(const Model& model);
+Model from_bytes(std::string_view bytes);
+
+}  // namespace rosenblatt

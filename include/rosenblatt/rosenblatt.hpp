@@ -1,0 +1,7 @@
+#pragma once
+
+#include "rosenblatt/error.hpp"
+#include "rosenblatt/jobs.hpp"
+#include "rosenblatt/model.hpp"
+#include "rosenblatt/names.hpp"
+#include "rosenblatt/trainer.hpp"

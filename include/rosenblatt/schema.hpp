@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace rosenblatt {
+
+enum class ColumnKind : std::uint8_t {
+    number,    ///< one feature, (value − center) / scale
+    category,  ///< a 0/1 feature for each category; a missing or unseen value sets none
+};
+
+/// How one column of a table becomes features.
+struct Column {
+    std::string name;
+    /// Where it stood in the training file, from 0.
+    std::size_t position = 0;
+    ColumnKind kind = ColumnKind::number;
+    double center = 0;
+    double scale = 1;
+    /// What stands in for a missing number. Without it, a missing number is an error.
+    std::optional<double> fill = {};
+    std::vector<std::string> categories = {};
+
+    [[nodiscard]] std::size_t features() const {
+        return kind == ColumnKind::number ? 1 : categories.size();
+    }
+};
+
+/// The features of a CSV file or a data frame.
+struct TableSchema {
+    std::vector<Column> columns;
+    /// Whether the names came from a header. If not, new data is matched by position.
+    bool named = false;
+    /// The training file's number of columns, used or not.
+    std::size_t width = 0;
+    std::optional<std::size_t> label_position = {};
+    std::string label_name = {};
+};
+
+/// The features of a LIBSVM file, an IDX file or a plain matrix, which have numbers and no names.
+struct IndexedSchema {
+    /// In rising order. The columns of a matrix or an IDX file count from 1.
+    std::vector<std::uint32_t> indices;
+    /// What each is divided by, or 0 for one that training never saw.
+    std::vector<double> divisors;
+    /// The length of an IDX file's or a matrix's rows, or 0 for LIBSVM.
+    std::size_t width = 0;
+};
+
+/// How a file's values become the features that the predictor sees.
+using Schema = std::variant<TableSchema, IndexedSchema>;
+
+/// The schema that takes the columns of a matrix as they are. `names` may be empty.
+Schema plain_schema(std::size_t features, const std::vector<std::string>& names = {});
+
+std::size_t feature_count(const Schema& schema);
+
+/// A category's feature is named `column=value`.
+std::vector<std::string> feature_names(const Schema& schema);
+
+}  // namespace rosenblatt

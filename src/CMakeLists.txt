@@ -1,0 +1,18 @@
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+add_library(rosenblatt STATIC ${sources})
+add_library(rosenblatt::rosenblatt ALIAS rosenblatt)
+rosenblatt_configure(rosenblatt)
+target_include_directories(rosenblatt
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+  PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+set(header_libraries FastFloat::fast_float nlohmann_json::nlohmann_json)
+target_link_libraries(rosenblatt PRIVATE ${ROSENBLATT_LINKED_LIBRARIES})
+foreach(library IN LISTS header_libraries)
+  target_link_libraries(rosenblatt PRIVATE "$<BUILD_INTERFACE:${library}>")
+endforeach()
+
+# The library together with its private headers, for this project's front ends and tests.
+add_library(rosenblatt_internals INTERFACE)
+target_include_directories(rosenblatt_internals INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(rosenblatt_internals INTERFACE rosenblatt fmt::fmt ${header_libraries})

@@ -1,0 +1,135 @@
+#include "io/csv_records.hpp"
+
+#include <limits>
+
+#include "support/text.hpp"
+
+namespace rosenblatt {
+namespace {
+
+bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+
+/// The mark that needs no second look. Where that is unknown, only whole numbers need none.
+char plain_mark(DecimalMark mark) {
+    return mark == DecimalMark::comma ? ',' : mark == DecimalMark::unknown ? '\n' : '.';
+}
+
+}  // namespace
+
+RecordReader::RecordReader(std::string_view text, const Dialect& dialect)
+    : dialect_(dialect),
+      delimiter_(dialect.delimiter),
+      at_(text.data()),
+      end_(text.data() + text.size()),
+      line_ends_(text),
+      quotes_('"', text) {}
+
+std::optional<std::string_view> RecordReader::next() {
+    while (at_ != end_) {
+        const std::string_view record(at_, end_of_record(at_));
+        at_ = line_ends_.step_over(record.data() + record.size());
+        if (!is_blank(record)) return record;
+    }
+    return std::nullopt;
+}
+
+const char* RecordReader::end_of_record(const char* start) {
+    const char* line_end = line_ends_.find(start);
+    for (const char* at = start; (at = quotes_.find(at, line_end)) != line_end; ++at) {
+        if (!starts_field(start, at)) continue;
+        bool ends_field = false;
+        const char* close = closing_quote(at, end_, ends_field);
+        if (close >= line_end) {
+            if (delimiter_ == '\t' && (!ends_field || swallows_a_row(line_end, close))) continue;
+            if (!ends_field) throw UnclosedQuote{at};
+            line_end = line_ends_.find(close);
+        }
+        if (ends_field) at = close;
+    }
+    return line_end;
+}
+
+bool RecordReader::starts_field(const char* record, const char* quote) const {
+    while (quote != record && !is_delimiter(quote[-1]) && is_padding(quote[-1])) --quote;
+    return quote == record || is_delimiter(quote[-1]);
+}
+
+/// The next quote that isn't doubled, or `limit`.
+const char* RecordReader::closing_quote(const char* open, const char* limit,
+                                        bool& ends_field) const {
+    const char* close = std::find(open + 1, limit, '"');
+    while (limit - close > 1 && close[1] == '"') close = std::find(close + 2, limit, '"');
+    ends_field = false;
+    if (close == limit) return limit;
+    const char* after = close + 1;
+    while (after != limit && !is_delimiter(*after) && is_padding(*after)) ++after;
+    ends_field = after == limit || is_delimiter(*after) || is_line_end(*after);
+    return close;
+}
+
+/// Two bare quotes in tab-separated prose can pair up by chance, and then the line after the first
+/// has all the tabs of a row, with one of them inside the pair.
+bool RecordReader::swallows_a_row(const char* line_end, const char* close) const {
+    const char* start = std::find_if_not(line_end, close, is_line_end);
+    const char* end = std::find_if(start, end_, is_line_end);
+    return std::find(start, close, '\t') != close &&
+           static_cast<std::size_t>(std::count(start, end, '\t')) + 1 >= dialect_.width;
+}
+
+bool RecordReader::is_blank(std::string_view record) const {
+    // Old DOS programs end a file with Ctrl-Z.
+    return std::all_of(record.begin(), record.end(), [&](char c) {
+        return c == delimiter_ || c == ' ' || c == '\t' || c == '"' || c == '\x1a';
+    });
+}
+
+std::span<const Cell> RecordReader::split(std::string_view record) {
+    if (!unescaped_.empty()) unescaped_.clear();
+    if (delimiter_ == ' ') record = trim(record);
+    const char* at = record.data();
+    const char* end = at + record.size();
+    for (std::size_t column = 0;; ++at) {
+        while (at != end && is_padding(*at)) ++at;
+        if (column == cells_.size()) cells_.resize(2 * column + 16);
+        const DecimalMark mark =
+            column < dialect_.marks.size() ? dialect_.marks[column] : DecimalMark::likely_point;
+        Cell& cell = cells_[column++];
+
+        // A plain number is read where it stands, with no search for the end of its cell.
+        const char plain = plain_mark(mark) == delimiter_ ? '\n' : plain_mark(mark);
+        const char* after = scan_number(at, end, cell.number, plain);
+        if (after != nullptr && (after == end || is_delimiter(*after))) [[likely]] {
+            cell.text = {at, after};
+            at = after;
+        } else {
+            at = read_text(at, end, mark, cell);
+        }
+        if (at == end) return {cells_.data(), column};
+    }
+}
+
+const char* RecordReader::read_text(const char* at, const char* end, DecimalMark mark, Cell& cell) {
+    bool quoted = false;
+    const char* close = at != end && *at == '"' ? closing_quote(at, end, quoted) : end;
+    const char* after =
+        std::find_if(quoted ? close : at, end, [&](char c) { return is_delimiter(c); });
+    cell.text = trim(quoted ? unescape({at + 1, close}) : std::string_view(at, after));
+    cell.number =
+        parse_formatted(cell.text, mark).value_or(std::numeric_limits<double>::quiet_NaN());
+    return after;
+}
+
+/// Undoubles the quotes, and makes every line break \n.
+std::string_view RecordReader::unescape(std::string_view text) {
+    if (std::none_of(text.begin(), text.end(), [](char c) { return c == '"' || c == '\r'; })) {
+        return text;
+    }
+    std::string& plain = unescaped_.emplace_back();
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        plain += text[i] == '\r' ? '\n' : text[i];
+        if (text[i] == '"' || text.substr(i, 2) == "\r\n") ++i;
+    }
+    return plain;
+}
+
+}  // namespace rosenblatt

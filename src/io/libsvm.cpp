@@ -1,0 +1,178 @@
+#include "io/libsvm.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <limits>
+
+#include "io/lines.hpp"
+#include "io/numbers.hpp"
+#include "support/text.hpp"
+
+namespace rosenblatt {
+namespace {
+
+bool is_space(char c) { return c == ' ' || c == '\t'; }
+
+std::string_view without_comment(std::string_view line) {
+    return trim(line.substr(0, line.find('#')));
+}
+
+/// The text up to the first space.
+std::string_view first_token(std::string_view text) {
+    return {text.begin(), std::find_if(text.begin(), text.end(), is_space)};
+}
+
+/// Reads `index:value`. Returns where it ends, or null.
+const char* scan_entry(const char* at, const char* end, std::uint32_t& index, double& value) {
+    const auto [colon, error] = std::from_chars(at, end, index);
+    if (error != std::errc() || colon == end || *colon != ':') return nullptr;
+    const char* after = scan_number(colon + 1, end, value);
+    return after != nullptr && (after == end || is_space(*after)) ? after : nullptr;
+}
+
+class PieceReader {
+public:
+    PieceReader(const Bytes& file, LibsvmData::Piece& piece) : file_(file), piece_(piece) {}
+
+    /// Returns the labels.
+    std::vector<std::string_view> read(std::string_view text) {
+        const auto most = static_cast<std::size_t>(std::count(text.begin(), text.end(), ':'));
+        piece_.indices = Buffer<std::uint32_t>(most);
+        piece_.values = Buffer<double>(most);
+        std::vector<std::string_view> labels;
+        for_each_line(text, [&](std::string_view line) {
+            line = without_comment(line);
+            if (line.empty()) return true;
+            std::string_view label = first_token(line);
+            if (label.find(':') != std::string_view::npos) label = label.substr(0, 0);
+            if (label.find(',') != std::string_view::npos) {
+                fail(label.data(), fmt::format("expected one label, found {}", in_quotes(label)));
+            }
+            labels.push_back(label);
+            read_entries(line.data() + label.size(), line.data() + line.size());
+            return true;
+        });
+        return labels;
+    }
+
+private:
+    void read_entries(const char* at, const char* end) {
+        const std::size_t start = size_;
+        bool rising = true;
+        while ((at = std::find_if_not(at, end, is_space)) != end) {
+            std::uint32_t index = 0;
+            double value = 0;
+            if (const char* after = scan_entry(at, end, index, value)) [[likely]] {
+                rising &= size_ == start || piece_.indices[size_ - 1] < index;
+                piece_.indices[size_] = index;
+                piece_.values[size_++] = value;
+                at = after;
+                continue;
+            }
+            const std::string_view token = first_token({at, end});
+            if (!token.starts_with("qid:")) reject(token);
+            at += token.size();
+        }
+        if (!rising) sort_entries(start, end);
+        if (size_ > start)
+            piece_.largest_index = std::max(piece_.largest_index, piece_.indices[size_ - 1]);
+        piece_.ends.push_back(size_);
+    }
+
+    void sort_entries(std::size_t start, const char* place) {
+        std::vector<std::pair<std::uint32_t, double>> entries;
+        for (std::size_t i = start; i < size_; ++i)
+            entries.emplace_back(piece_.indices[i], piece_.values[i]);
+        std::sort(entries.begin(), entries.end());
+        for (std::size_t i = 0; i < entries.size(); ++i) {
+            if (i > 0 && entries[i].first == entries[i - 1].first) {
+                fail(place, fmt::format("index {} is repeated", entries[i].first));
+            }
+            std::tie(piece_.indices[start + i], piece_.values[start + i]) = entries[i];
+        }
+    }
+
+    [[noreturn]] void reject(std::string_view token) const {
+        const std::size_t colon = token.find(':');
+        if (colon == std::string_view::npos) {
+            fail(token.data(), fmt::format("expected index:value, found {}", in_quotes(token)));
+        }
+        if (parse_number(token.substr(colon + 1))) {
+            fail(token.data(), fmt::format("expected an index from 0 to {}, found {}",
+                                           std::numeric_limits<std::uint32_t>::max(),
+                                           in_quotes(token.substr(0, colon))));
+        }
+        throw InputError(fmt::format(
+            "{}, feature {}: expected a finite number, found {}", locate_line(file_, token.data()),
+            printable(token.substr(0, colon)), in_quotes(token.substr(colon + 1))));
+    }
+
+    [[noreturn]] void fail(const char* place, std::string_view cause) const {
+        throw InputError(fmt::format("{}: {}", locate_line(file_, place), cause));
+    }
+
+    const Bytes& file_;
+    LibsvmData::Piece& piece_;
+    std::size_t size_ = 0;
+};
+
+std::vector<std::string_view> cut_at_line_ends(std::string_view text, std::size_t size) {
+    std::vector<std::string_view> parts;
+    while (!text.empty()) {
+        parts.push_back(text.substr(0, text.find_first_of("\n\r", size)));
+        text.remove_prefix(parts.back().size());
+    }
+    return parts;
+}
+
+}  // namespace
+
+bool looks_like_libsvm(std::string_view text) {
+    std::size_t with_entry = 0;
+    std::size_t without = 0;
+    for_each_line(text, [&](std::string_view line) {
+        line = without_comment(line);
+        if (line.empty()) return true;
+        const std::string_view first = first_token(line);
+        const std::string_view second = first_token(trim(line.substr(first.size())));
+        // A label alone is a row of zeros, and says nothing either way.
+        if (second.empty() && first.find_first_of(":,;|") == std::string_view::npos) {
+            return line.data() < text.data() + 65536;
+        }
+        const std::string_view entry = second.empty() ? first : second;
+        const std::string_view last = line.substr(line.find_last_of(" \t") + 1);
+        const auto is_entry = [](std::string_view token) {
+            const std::size_t colon = token.find(':');
+            return colon != std::string_view::npos &&
+                   (token.starts_with("qid:") || parse_number(token.substr(0, colon))) &&
+                   token.find_first_of(":,;|", colon + 1) == std::string_view::npos;
+        };
+        ++(is_entry(entry) && is_entry(last) && first.find(';') == std::string_view::npos
+               ? with_entry
+               : without);
+        return with_entry + without < 20;
+    });
+    return with_entry > 0 && with_entry >= without;
+}
+
+LibsvmData read_libsvm(Bytes text, const Workers& workers) {
+    LibsvmData data = {std::move(text), {}, {}};
+    const unsigned threads = workers.threads_for_bytes(data.file.view.size());
+    const auto parts = cut_at_line_ends(
+        data.file.view, std::min<std::size_t>(data.file.view.size() / threads + 1, 1U << 23U));
+    data.pieces.resize(parts.size());
+    std::vector<std::vector<std::string_view>> labels(parts.size());
+    workers.run("reading", parts.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
+        labels[i] = PieceReader(data.file, data.pieces[i]).read(parts[i]);
+    });
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        data.pieces[i].first_row = data.labels.size();
+        data.labels.insert(data.labels.end(), labels[i].begin(), labels[i].end());
+    }
+    if (data.labels.empty())
+        throw InputError(fmt::format("{} has no rows of data", data.file.name));
+    return data;
+}
+
+}  // namespace rosenblatt

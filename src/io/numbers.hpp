@@ -1,0 +1,50 @@
+#pragma once
+
+#include <fast_float/fast_float.h>
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace rosenblatt {
+
+/// What a column's numbers put before their fraction.
+enum class DecimalMark : std::uint8_t {
+    point,
+    comma,
+    /// Nothing has shown which. 1.234 is taken to have a point, and 1,234 is refused.
+    likely_point,
+    /// Nothing has shown which, and a comma is as likely. Both 1.234 and 1,234 are refused.
+    unknown,
+};
+
+/// Reads a finite number with no signs of grouping or units from the front of the text. Returns
+/// where it ends, or null.
+inline const char* scan_number(const char* at, const char* end, double& value, char mark = '.') {
+    if (end - at > 1 && at[0] == '+' && at[1] != '-') ++at;
+    const auto result = fast_float::from_chars_advanced(
+        at, end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
+    return result.ec == std::errc() && std::isfinite(value) ? result.ptr : nullptr;
+}
+
+/// The whole text as such a number.
+std::optional<double> parse_number(std::string_view text);
+
+/// The whole text as a number that a person or a spreadsheet has written: 1,234.50, 1 234,5,
+/// $12, (12) for −12, or 12% for 12.
+std::optional<double> parse_formatted(std::string_view text, DecimalMark mark);
+
+/// Whether the text is one number with a decimal point and another with a decimal comma.
+bool is_ambiguous_number(std::string_view text);
+
+/// Whether the text is meant as a number, even if an infinite or ambiguous one.
+bool resembles_number(std::string_view text);
+
+/// The spellings of a missing value in any column: nothing, ?, NA, null and the like.
+bool is_missing(std::string_view text);
+
+/// Those, and the ones that could be a category but not a number: -, ., none.
+bool is_missing_number(std::string_view text);
+
+}  // namespace rosenblatt

@@ -1,0 +1,85 @@
+#include "io/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "io/bytes.hpp"
+
+namespace rosenblatt {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Where the links lead, whether or not a file is there yet.
+fs::path follow_links(fs::path path) {
+    constexpr int most_links = 40;
+    std::error_code not_a_link;
+    for (int i = 0; i < most_links; ++i) {
+        const fs::path next = fs::read_symlink(path, not_a_link);
+        if (not_a_link) break;
+        path = path.parent_path() / next;
+    }
+    return path;
+}
+
+/// Replacing the file behind /dev/stdout would lose what the shell has put there.
+bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
+    struct stat old {};
+    const bool exists = stat(name_.c_str(), &old) == 0;
+    if (is_standard_output(name_)) {
+        name_ = "standard output";
+        descriptor_ = dup(STDOUT_FILENO);
+    } else if (exists && !S_ISREG(old.st_mode)) {
+        descriptor_ = open(name_.c_str(), O_WRONLY | O_CLOEXEC);
+    } else if (!exists || access(name_.c_str(), W_OK) == 0) {
+        target_ = follow_links(name_);
+        const mode_t mode = exists ? old.st_mode & 0777U : 0666U;
+        for (unsigned attempt = 0; descriptor_ < 0 && (attempt == 0 || errno == EEXIST);
+             ++attempt) {
+            temporary_ =
+                target_.parent_path() / fmt::format(".rosenblatt-{}-{}", getpid(), attempt);
+            descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+        }
+        if (exists && descriptor_ >= 0) fchmod(descriptor_, mode);
+    }
+    if (descriptor_ < 0) throw_errno("write", name_);
+}
+
+OutputFile::~OutputFile() {
+    if (descriptor_ >= 0) close(descriptor_);
+    if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+bool OutputFile::is_terminal() const { return isatty(descriptor_) != 0; }
+
+void OutputFile::write(std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+        if (count < 0 && errno != EINTR) throw_errno("write", name_);
+        if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
+    }
+}
+
+void OutputFile::commit() {
+    if (close(std::exchange(descriptor_, -1)) != 0) throw_errno("write", name_);
+    if (temporary_.empty()) return;
+    if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno("write", name_);
+    temporary_.clear();
+}
+
+void OutputFile::probe(const std::string& path) {
+    // Opening a pipe and closing it again would tell its reader that the output has ended.
+    std::error_code unknown;
+    if (!fs::is_fifo(path, unknown)) const OutputFile discarded(path);
+}
+
+}  // namespace rosenblatt

@@ -1,0 +1,33 @@
+#include "io/table.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "support/text.hpp"
+
+namespace rosenblatt {
+
+std::string Table::describe_column(std::size_t column) const {
+    return "column " + (has_header ? in_quotes(names[column]) : std::to_string(column + 1));
+}
+
+void Table::name_columns(std::vector<std::string> header, std::size_t width) {
+    has_header = !header.empty();
+    names = std::move(header);
+    names.resize(width);
+    std::unordered_map<std::string, std::size_t> uses;
+    for (std::size_t column = 0; column < width; ++column) {
+        std::string& name = names[column];
+        name = name.empty() ? fmt::format("x{}", column + 1) : normalised(name);
+        while (++uses[name] > 1) name = fmt::format("{}_{}", name, uses[name]);
+    }
+}
+
+std::string not_utf8_message(std::string_view text) {
+    return fmt::format(
+        "{} is not UTF-8 text\n  (name the file's encoding, such as --encoding windows-1252)",
+        in_quotes(text));
+}
+
+}  // namespace rosenblatt

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/memory.hpp"
+
+namespace rosenblatt {
+
+struct Cell {
+    /// Without quotes and surrounding spaces.
+    std::string_view text;
+    /// NaN unless the text is a finite number.
+    double number;
+
+    [[nodiscard]] bool is_number() const { return !std::isnan(number); }
+};
+
+/// Rows of cells under column names, read a block at a time and as often as needed.
+class Table {
+public:
+    /// Blocks are fixed so that statistics merged over them don't depend on threads or on bytes.
+    static constexpr std::size_t block_rows = 256;
+
+    using RowVisitor = std::function<void(std::size_t row, std::span<const Cell> cells)>;
+
+    virtual ~Table() = default;
+
+    /// Visits the rows of a block in order. Threads may read different blocks at once.
+    virtual void read_block(std::size_t block, const RowVisitor& visit) const = 0;
+
+    /// For a message, such as "loans.csv, line 412".
+    [[nodiscard]] virtual std::string locate_row(std::size_t row) const = 0;
+
+    /// Such as `column "income"`, or `column 3` without a header.
+    [[nodiscard]] std::string describe_column(std::size_t column) const;
+
+    [[nodiscard]] std::string locate(std::size_t row, std::size_t column) const {
+        return locate_row(row) + ", " + describe_column(column);
+    }
+
+    [[nodiscard]] std::size_t blocks() const { return divide_up(rows, block_rows); }
+
+    std::string source;
+    std::string format;
+    /// Distinct and not empty. Without a header they are x1, x2 and so on.
+    std::vector<std::string> names;
+    bool has_header = false;
+    std::size_t rows = 0;
+    /// About how many bytes a pass goes through.
+    std::size_t bytes = 0;
+    /// What was passed over on the way to the rows.
+    std::vector<std::string> notes;
+
+protected:
+    /// Sets the names from a header, which may be empty or have gaps and repeats.
+    void name_columns(std::vector<std::string> header, std::size_t width);
+};
+
+/// How to say that a text is not UTF-8.
+std::string not_utf8_message(std::string_view text);
+
+}  // namespace rosenblatt

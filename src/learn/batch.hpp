@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "model/checked_rows.hpp"
+#include "rosenblatt/options.hpp"
+
+namespace rosenblatt {
+
+/// Checked examples: which of the rows take part in training, and what each weighs.
+class Batch {
+public:
+    Batch(const Examples& examples, std::size_t features, std::size_t classes,
+          const Options& options);
+
+    [[nodiscard]] const Rows& rows() const { return rows_.view(); }
+    [[nodiscard]] std::span<const Label> labels() const { return examples_.labels; }
+    [[nodiscard]] std::span<const double> weights() const { return examples_.weights; }
+    [[nodiscard]] std::span<const std::size_t> held_out() const { return examples_.held_out; }
+
+    /// The number of rows to learn from: those that aren't held out or of weight 0.
+    [[nodiscard]] std::size_t size() const { return kept_ ? kept_->size() : labels().size(); }
+    /// Where the nth of them is among all the rows.
+    [[nodiscard]] std::size_t row_number(std::size_t nth) const {
+        return kept_ ? (*kept_)[nth] : nth;
+    }
+
+    [[nodiscard]] double sample_weight(std::size_t row) const {
+        return weights().empty() ? 1 : weights()[row];
+    }
+    [[nodiscard]] double class_weight(std::size_t label) const { return class_weights_[label]; }
+
+private:
+    void drop_rows(bool by_class_weight);
+    void balance_classes();
+
+    Examples examples_;
+    CheckedRows rows_;
+    std::vector<double> class_weights_;
+    std::optional<std::vector<std::size_t>> kept_;
+};
+
+}  // namespace rosenblatt

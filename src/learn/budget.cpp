@@ -1,0 +1,53 @@
+#include "learn/budget.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "simd/row.hpp"
+
+namespace rosenblatt {
+namespace {
+
+constexpr std::uint64_t fewest_epochs = 10;
+
+std::size_t count_nonzeros(const Batch& batch) {
+    return std::visit(
+        [&](const auto& matrix) {
+            std::size_t count = 0;
+            for (std::size_t nth = 0; nth < batch.size(); ++nth) {
+                const auto x = row_at(matrix, batch.row_number(nth));
+                count +=
+                    x.size - static_cast<std::size_t>(std::count(x.values, x.values + x.size, 0));
+            }
+            return count;
+        },
+        batch.rows());
+}
+
+/// About a second's work, in units of one multiply-add on a dense row.
+std::uint64_t epochs_in_a_second(const Batch& batch, std::size_t planes) {
+    constexpr std::size_t budget = 10'000'000'000;
+    constexpr std::size_t per_epoch = 10'000;
+    constexpr std::size_t per_row = 48;
+    constexpr std::size_t per_test = 8;
+    constexpr std::size_t per_sparse_value = 6;
+    const std::size_t values = std::min(batch.size() * column_count(batch.rows()),
+                                        per_sparse_value * count_nonzeros(batch));
+    return budget / (per_epoch + batch.size() * (per_row + per_test * planes) + values * planes);
+}
+
+}  // namespace
+
+std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_t planes) {
+    if (options.epochs) return *options.epochs;
+    // Each epoch makes an update or is the last, unless a penalty keeps it going.
+    if (options.max_updates && !options.penalty.applies()) {
+        return std::numeric_limits<std::uint64_t>::max();
+    }
+    if (options.algorithm == Algorithm::averaged) {
+        return std::clamp<std::uint64_t>(20'000 / batch.size(), fewest_epochs, 1'000);
+    }
+    return std::max(fewest_epochs, epochs_in_a_second(batch, planes));
+}
+
+}  // namespace rosenblatt

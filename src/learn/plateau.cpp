@@ -1,0 +1,153 @@
+// A problem has stalled once its mean loss, or its error on held-out rows, has failed to beat its
+// best by the tolerance for so many epochs running. That is scikit-learn's test. But the loss of a
+// small separable problem doesn't fall at all until the very end, so a stall on the training loss
+// is forgiven for up to (50,000 / rows)² epochs, unless separation is out of reach.
+//
+// After steps that sum to S, w has moved at least S·γ along the best plane (Novikoff, 1962). So
+// γ ≤ ‖w − w₀‖ / S, and the bound on updates, (R/γ)², is at least (R·S / ‖w − w₀‖)². Separation is
+// out of reach when that is far more than the epochs allow.
+
+#include "learn/plateau.hpp"
+
+#include <numeric>
+#include <type_traits>
+
+#include "model/scorer.hpp"
+
+namespace rosenblatt {
+
+template <class T>
+PlateauWatch<T>::PlateauWatch(const Weights<T>& weights, std::span<Problem> problems,
+                              const Batch& batch, const Options& options, std::uint64_t epoch_limit)
+    : weights_(weights),
+      problems_(problems),
+      batch_(batch),
+      options_(options),
+      epoch_limit_(epoch_limit),
+      records_(problems.size()) {
+    if (!in_grace(1)) return;
+    for (std::size_t i = 0; i < problems.size(); ++i) {
+        const Norms norms = norms_of(problems[i]);
+        records_[i].starting_norm = std::sqrt(norms.squared + norms.squared_bias);
+    }
+}
+
+template <class T>
+void PlateauWatch<T>::end_epoch(std::uint64_t epochs) {
+    const Plateau& plateau = options_.plateau.value();
+    const std::vector<double> errors = held_out_errors();
+    for (std::size_t i = 0; i < problems_.size(); ++i) {
+        Problem& problem = problems_[i];
+        Record& record = records_[i];
+        if (problem.stopped) continue;
+        const double value = errors.empty() ? mean_objective(problem) : errors[i];
+        record.epochs_stalled =
+            value > record.best - plateau.tolerance ? record.epochs_stalled + 1 : 0;
+        record.best = std::min(record.best, value);
+
+        const bool stalled = record.epochs_stalled >= plateau.patience;
+        record.has_stalled |= stalled;
+        if ((record.has_stalled && epochs == epoch_limit_) ||
+            (stalled && !(in_grace(epochs) && may_yet_separate(problem, record)))) {
+            problem.stopped = StopReason::plateau;
+        }
+    }
+}
+
+template <class T>
+auto PlateauWatch<T>::norms_of(const Problem& problem) const -> Norms {
+    Norms norms;
+    for (std::size_t k = 0; k < problem.planes; ++k) {
+        const auto& plane = weights_.planes.each[problem.first_plane + k];
+        norms.squared_bias += plane.bias * plane.bias;
+        if (plane.peak == 0) continue;
+        for (std::size_t j = 0; j < weights_.layout().features; ++j) {
+            const double weight =
+                weights_.planes.weights[plane.start + j * weights_.layout().width];
+            norms.absolute += std::abs(weight);
+            norms.squared += weight * weight;
+        }
+    }
+    return norms;
+}
+
+template <class T>
+double PlateauWatch<T>::mean_objective(const Problem& problem) const {
+    const double loss = problem.epoch.coarse_loss / static_cast<double>(batch_.size());
+    if (!options_.penalty.applies()) return loss;
+    const Norms norms = norms_of(problem);
+    return loss + options_.penalty.l1 * norms.absolute + options_.penalty.l2 * norms.squared / 2;
+}
+
+template <class T>
+std::vector<double> PlateauWatch<T>::held_out_errors() const {
+    if (batch_.held_out().empty()) return {};
+    const std::size_t count = weights_.layout().planes;
+    std::vector<std::size_t> planes(count);
+    std::iota(planes.begin(), planes.end(), 0);
+    std::vector<double> errors(problems_.size());
+    double total = 0;
+
+    const auto count_errors = [&]<class Matrix>(const Matrix& matrix) {
+        Scorer<RowOf<Matrix>> scorer(weights_.planes, planes);
+        const auto rows = batch_.held_out();
+        const std::size_t ahead = fetch_distance(matrix);
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            const double weight = batch_.sample_weight(rows[i]);
+            if (weight == 0) continue;
+            const auto x = row_at(matrix, rows[i]);
+            const auto label = static_cast<std::size_t>(batch_.labels()[rows[i]]);
+            scorer.load(x, row_at(matrix, rows[std::min(i + ahead, rows.size() - 1)]));
+            total += weight;
+            if (problems_.size() == 1) {
+                errors[0] += scorer.label() == label ? 0 : weight;
+                continue;
+            }
+            for (std::size_t k = 0; k < count; ++k) {
+                errors[k] += scorer.is_positive(k) == (k == label) ? 0 : weight;
+            }
+        }
+    };
+    std::visit(
+        [&]<class Matrix>(const Matrix& matrix) {
+            if constexpr (std::is_same_v<T, typename Matrix::Value>) count_errors(matrix);
+        },
+        batch_.rows());
+    if (total == 0) throw InputError("the sample weights of the held-out rows are all zero");
+    for (double& error : errors) error /= total;
+    return errors;
+}
+
+template <class T>
+bool PlateauWatch<T>::in_grace(std::uint64_t epochs) const {
+    const double smallness = 50'000 / static_cast<double>(batch_.size());
+    return batch_.held_out().empty() && !options_.penalty.applies() &&
+           static_cast<double>(epochs) < smallness * smallness;
+}
+
+template <class T>
+bool PlateauWatch<T>::may_yet_separate(const Problem& problem, const Record& record) {
+    if (!squared_radius_) {
+        double largest = 0;
+        for (std::size_t nth = 0; nth < batch_.size(); ++nth) {
+            const auto squared_norm = [&](const auto& matrix) {
+                return plain_squared_norm(row_at(matrix, batch_.row_number(nth)));
+            };
+            largest = std::max(largest, std::visit(squared_norm, batch_.rows()));
+        }
+        squared_radius_ = largest + (options_.learn_bias ? 1 : 0);
+    }
+    // The bound is a worst case, and real runs often need a small share of it.
+    constexpr double slack = 100;
+    const Norms norms = norms_of(problem);
+    const double moved = std::sqrt(norms.squared + norms.squared_bias) + record.starting_norm;
+    const double updates_allowed =
+        static_cast<double>(problem.epoch.updates) * static_cast<double>(epoch_limit_);
+    return *squared_radius_ * problem.total_step * problem.total_step <=
+           slack * updates_allowed * moved * moved;
+}
+
+template class PlateauWatch<float>;
+template class PlateauWatch<double>;
+
+}  // namespace rosenblatt

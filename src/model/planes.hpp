@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cmath>
+#include <variant>
+#include <vector>
+
+#include "model/weight_layout.hpp"
+#include "rosenblatt/error.hpp"
+#include "rosenblatt/linear_model.hpp"
+
+namespace rosenblatt {
+
+/// The planes (w, b) of a linear model, laid out for the kernels.
+template <class T>
+struct Planes {
+    /// Each has its own cache line, since threads update different planes at once.
+    struct alignas(cache_line) Plane {
+        std::size_t start = 0;
+        double bias = 0;
+        /// No |weight| is larger. The bound on rounding errors rests on this.
+        double peak = 0;
+    };
+
+    WeightLayout layout;
+    Buffer<T> weights;
+    std::vector<Plane> each;
+
+    explicit Planes(const WeightLayout& shape)
+        : layout(shape), weights(shape.size()), each(shape.planes) {
+        for (std::size_t k = 0; k < each.size(); ++k) each[k].start = layout.start(k);
+    }
+
+    Planes(const WeightLayout& shape, const LinearView& model) : Planes(shape) {
+        bool finite = true;
+        std::visit(
+            [&](auto given) {
+                layout.for_each_weight([&](std::size_t k, std::size_t here, std::size_t there) {
+                    // Adding zero turns −0 into 0, which a dense update would do and a sparse not.
+                    const T weight = static_cast<T>(given[there]) + T{0};
+                    weights[here] = weight;
+                    if (!(std::abs(weight) <= each[k].peak)) {
+                        each[k].peak = std::abs(weight);
+                        finite = finite && std::isfinite(weight);
+                    }
+                });
+            },
+            model.weights);
+        for (std::size_t k = 0; k < each.size(); ++k) {
+            each[k].bias = model.bias[k];
+            finite = finite && std::isfinite(model.bias[k]);
+        }
+        if (!finite) throw InputError("a weight is NaN, infinite, or too large for the rows' type");
+    }
+};
+
+}  // namespace rosenblatt

@@ -1,0 +1,203 @@
+#pragma once
+
+// The filter in front of the plain score. A sum of products taken with at most n roundings on the
+// way from any product to the result is off by at most
+//
+//     n·u / (1 − n·u) · Σ|wⱼxⱼ|,     where Σ|wⱼxⱼ| ≤ max|wⱼ| · √(size · ‖x‖²)
+//
+// and u is the unit roundoff (Higham, Accuracy and Stability of Numerical Algorithms, chapter 3).
+// That holds for the kernel's sum and for the plain one, so the two bounds together give an
+// interval around the first that holds the second. Rounding is monotonic, so whatever is then done
+// to the plain sum can be done to the ends of the interval.
+
+#include <cmath>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "model/plain_score.hpp"
+#include "model/planes.hpp"
+#include "simd/kernels.hpp"
+
+namespace rosenblatt {
+
+/// Both ends are NaN when nothing is known, so that no comparison with them holds.
+struct Interval {
+    double low;
+    double high;
+};
+
+/// Whether a ≤ b, calling `exactly` only if the intervals leave that open.
+template <class Exactly>
+bool at_most(Interval a, Interval b, Exactly exactly) {
+    if (a.low > b.high) return false;
+    return a.high <= b.low || exactly();
+}
+
+/// Scores one row after another against some of the planes.
+template <class Row>
+class Scorer {
+    using T = typename Row::Value;
+
+public:
+    /// `chosen` lists the planes to score, in rising order.
+    Scorer(const Planes<T>& planes, std::span<const std::size_t> chosen)
+        : planes_(planes), chosen_(chosen), dots_(planes.layout.panels() * planes.layout.width) {
+        for (const std::size_t k : chosen) {
+            const std::size_t panel = k / planes.layout.width;
+            if (panel_numbers_.empty() || panel_numbers_.back() != panel) {
+                panel_numbers_.push_back(panel);
+            }
+            note_update(k);
+        }
+        panels_ = {planes.weights.data(), planes.layout.width, planes.layout.stride(),
+                   panel_numbers_};
+        kernel_ = simd::dot_kernel<Row>(panels_, planes.layout.features);
+        set_row_size(planes.layout.features);
+    }
+
+    Scorer(const Scorer&) = delete;
+    Scorer& operator=(const Scorer&) = delete;
+
+    /// Estimates the scores of a row, for the calls below. If the row is too large for that, or
+    /// isn't finite, every interval is unknown.
+    void load(const Row& x, const Row& upcoming) {
+        if constexpr (Row::is_sparse) set_row_size(x.size);
+        squared_norm_ = kernel_.run(x, upcoming, panels_, dots_.data());
+        row_ = &x;
+        const double magnitude = peak_ * std::sqrt(size_ * (squared_norm_ + underflow_));
+        error_ = relative_error_ * magnitude + underflow_;
+        if (!(magnitude < std::numeric_limits<T>::max() / 4)) [[unlikely]] {
+            error_ = squared_norm_ = unknown;
+        }
+    }
+
+    /// Must follow any change to a plane's weights.
+    void note_update(std::size_t k) { peak_ = std::max(peak_, planes_.each[k].peak); }
+
+    /// The true weights are the stored ones times this. A penalty uses it to decay them all at
+    /// once. It rises only when the stored weights have been scaled down.
+    void set_scale(double scale) {
+        if (scale > scale_) {
+            peak_ = 0;
+            for (const std::size_t k : chosen_) note_update(k);
+        }
+        scale_ = scale;
+    }
+
+    /// Holds y·score, where y is 1 or −1.
+    [[nodiscard]] Interval bounds(std::size_t k, double y = 1) const {
+        const double dot = y * dots_[k];
+        const double bias = y * planes_.each[k].bias;
+        return {(dot - error_) * scale_ + bias, (dot + error_) * scale_ + bias};
+    }
+
+    [[nodiscard]] Interval squared_norm_bounds() const {
+        const double error = relative_error_ * squared_norm_ + underflow_;
+        return {squared_norm_ - error, squared_norm_ + error};
+    }
+
+    /// The plain score, or a value within its bounds.
+    [[nodiscard]] double estimate(std::size_t k) const {
+        return std::isnan(error_) ? exact(k) : dots_[k] * scale_ + planes_.each[k].bias;
+    }
+
+    /// The plain score.
+    [[nodiscard]] [[gnu::noinline]] double exact(std::size_t k) const {
+        const auto& plane = planes_.each[k];
+        return plain_dot(*row_, planes_.weights.data() + plane.start, panels_.width) * scale_ +
+               plane.bias;
+    }
+
+    [[nodiscard]] bool is_positive(std::size_t k) const {
+        return !at_most(bounds(k), {0, 0}, [&] { return exact(k) <= 0; });
+    }
+
+    /// With one plane, class 1 if its score is above 0; with more, the first with the highest
+    /// score.
+    [[nodiscard]] std::size_t label() const {
+        const std::size_t none = planes_.layout.planes;
+        if (planes_.layout.planes == 1) return is_positive(0) ? 1 : 0;
+        return highest(highest_bounds(none), none);
+    }
+
+    /// Holds the highest score of all the planes but one.
+    [[nodiscard]] Interval highest_bounds(std::size_t except) const {
+        if (std::isnan(error_)) return {unknown, unknown};
+        Interval highest = {-infinity, -infinity};
+        for (std::size_t k = 0; k < planes_.layout.planes; ++k) {
+            if (k == except) continue;
+            const Interval score = bounds(k);
+            highest = {std::max(highest.low, score.low), std::max(highest.high, score.high)};
+        }
+        return highest;
+    }
+
+    /// The first plane, other than `except`, with the highest plain score, given highest_bounds.
+    [[nodiscard]] std::size_t highest(Interval top, std::size_t except) const {
+        const auto contends = [&](std::size_t k) {
+            return k != except && !(bounds(k).high < top.low);
+        };
+        std::size_t best = 0;
+        std::size_t contenders = 0;
+        for (std::size_t k = 0; k < planes_.layout.planes; ++k) {
+            const bool in_reach = contends(k);
+            best = in_reach ? k : best;
+            contenders += in_reach ? 1 : 0;
+        }
+        if (contenders == 1) return best;
+        double best_score = -infinity;
+        for (std::size_t k = planes_.layout.planes; k-- > 0;) {
+            if (!contends(k)) continue;
+            if (const double score = exact(k); score >= best_score) {
+                best = k;
+                best_score = score;
+            }
+        }
+        return best;
+    }
+
+private:
+    static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+    static constexpr double infinity = std::numeric_limits<double>::infinity();
+
+    void set_row_size(std::size_t size) {
+        size_ = static_cast<double>(static_cast<std::ptrdiff_t>(size));
+        const double any_order = size_ + simd::extra_roundings;
+        const double roundings =
+            kernel_.roundings != 0 ? static_cast<double>(kernel_.roundings) : any_order;
+        const double first_order = roundings * (std::numeric_limits<T>::epsilon() / 2) +
+                                   any_order * std::numeric_limits<double>::epsilon();
+        // While this is small, an eighth more covers the denominator of the bound, the error of
+        // ‖x‖² itself, and the rounding of the bound.
+        relative_error_ = first_order < 1.0 / 32 ? 1.125 * first_order : unknown;
+        // A product too small for the type is off by an amount, and not by a share of itself.
+        underflow_ = 2 * any_order * std::numeric_limits<T>::min();
+    }
+
+    const Planes<T>& planes_;
+    std::span<const std::size_t> chosen_;
+    std::vector<std::size_t> panel_numbers_;
+    simd::Panels<T> panels_;
+    simd::DotKernel<Row> kernel_{};
+    Buffer<double> dots_;
+    double peak_ = 0;
+    double scale_ = 1;
+
+    const Row* row_ = nullptr;
+    double size_ = 0;
+    double relative_error_ = 0;
+    double underflow_ = 0;
+    double squared_norm_ = 0;
+    double error_ = 0;
+};
+
+/// How many places ahead to fetch a row, for it to arrive in time yet still be in the cache.
+template <class Matrix>
+std::size_t fetch_distance(const Matrix& matrix) {
+    const std::size_t row_bytes =
+        matrix.values.size_bytes() / std::max<std::size_t>(matrix.rows, 1);
+    return std::clamp<std::size_t>(4096 / (row_bytes + 1), 1, 24);
+}
+
+}  // namespace rosenblatt

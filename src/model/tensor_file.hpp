@@ -1,0 +1,75 @@
+#pragma once
+
+// The safetensors format: the length of a JSON header in 8 little-endian bytes, the header, and the
+// tensors' bytes. The metadata here always has a "checksum": the CRC-64 of the whole file, taken
+// with the checksum's own 16 digits as zeros.
+
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "rosenblatt/error.hpp"
+#include "support/memory.hpp"
+
+namespace rosenblatt {
+
+/// Views the tensors' bytes, and owns none of them.
+struct TensorFile {
+    struct Tensor {
+        std::string type;
+        std::vector<std::size_t> shape;
+        std::string_view bytes;
+    };
+
+    std::map<std::string, std::string> metadata;
+    std::map<std::string, Tensor> tensors;
+
+    /// Throws an InputError unless the bytes are such a file, whole and unchanged.
+    static TensorFile parse(std::string_view bytes);
+
+    /// Hands the file's bytes to `write`, a part at a time.
+    void write(const std::function<void(std::string_view)>& write) const;
+
+    /// Adds a matrix of so many rows, or for 0 rows a vector. An empty one is left out.
+    template <class T>
+    void add(const std::string& name, const std::vector<T>& values, std::size_t rows = 0) {
+        if (values.empty()) return;
+        tensors[name] = {
+            type_name<T>(),
+            rows == 0 ? std::vector{values.size()} : std::vector{rows, values.size() / rows},
+            {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)}};
+    }
+
+    template <class T>
+    [[nodiscard]] bool has(const std::string& name) const {
+        return tensors.contains(name) && tensors.at(name).type == type_name<T>();
+    }
+
+    /// Empty if there is no such tensor.
+    template <class T>
+    [[nodiscard]] std::vector<T> get(const std::string& name) const {
+        if (!tensors.contains(name)) return {};
+        const std::string_view bytes = tensors.at(name).bytes;
+        if (!has<T>(name) || bytes.empty() || bytes.size() % sizeof(T) != 0) {
+            throw InputError("the tensor " + name + " has the wrong type");
+        }
+        auto values = large_vector<T>(bytes.size() / sizeof(T));
+        std::memcpy(values.data(), bytes.data(), bytes.size());
+        return values;
+    }
+
+private:
+    template <class T>
+    static std::string type_name() {
+        const char* kind = std::is_floating_point_v<T> ? "F" : std::is_signed_v<T> ? "I" : "U";
+        return kind + std::to_string(8 * sizeof(T));
+    }
+};
+
+}  // namespace rosenblatt

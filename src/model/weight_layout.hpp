@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+
+#include "support/memory.hpp"
+
+namespace rosenblatt {
+
+/// Where each weight lies in memory: in the panels that simd::Panels describes.
+struct WeightLayout {
+    std::size_t planes = 0;
+    std::size_t features = 0;
+    std::size_t width = 1;
+
+    /// The layout that scores such rows fastest. A sparse or short row is best multiplied with
+    /// many planes at once, and a long dense one with each plane along its length.
+    template <class T>
+    static WeightLayout best_for(std::size_t planes, std::size_t features, bool sparse) {
+        if (planes == 1 || (!sparse && features > std::min<std::size_t>(4 * planes, 48))) {
+            return {planes, features, 1};
+        }
+        const std::size_t bytes = std::bit_ceil(planes * sizeof(T));
+        return {planes, features, std::clamp<std::size_t>(bytes, 16, cache_line) / sizeof(T)};
+    }
+
+    [[nodiscard]] std::size_t panels() const { return divide_up(planes, width); }
+
+    /// An odd number of lines, so that panels don't compete for the same places in the cache.
+    [[nodiscard]] std::size_t stride() const {
+        constexpr std::size_t line = cache_line / sizeof(float);
+        return (divide_up(features * width, line) | 1U) * line;
+    }
+
+    [[nodiscard]] std::size_t size() const { return panels() * stride(); }
+
+    /// Weight j of the plane is at start(plane) + j * width.
+    [[nodiscard]] std::size_t start(std::size_t plane) const {
+        return plane / width * stride() + plane % width;
+    }
+
+    /// Calls visit(plane, place here, place in a LinearModel) for each weight, a cache-sized block
+    /// at a time.
+    template <class Visit>
+    void for_each_weight(Visit visit) const {
+        const std::size_t block = width == 1 ? features : 256;
+        for (std::size_t first = 0; first < features; first += block) {
+            const std::size_t last = std::min(features, first + block);
+            for (std::size_t plane = 0; plane < planes; ++plane) {
+                const std::size_t here = start(plane);
+                for (std::size_t j = first; j < last; ++j) {
+                    visit(plane, here + j * width, plane * features + j);
+                }
+            }
+        }
+    }
+
+    bool operator==(const WeightLayout&) const = default;
+};
+
+}  // namespace rosenblatt

@@ -1,0 +1,195 @@
+// Dot products of one row with many weight vectors. Highway includes this once for each target.
+
+#if defined(ROSENBLATT_SIMD_DOT) == defined(HWY_TARGET_TOGGLE)
+#ifdef ROSENBLATT_SIMD_DOT
+#undef ROSENBLATT_SIMD_DOT
+#else
+#define ROSENBLATT_SIMD_DOT
+#endif
+
+#include <algorithm>
+
+#include "simd/kernels.hpp"
+#include "simd/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace rosenblatt::simd::HWY_NAMESPACE {
+
+// Dense rows, width 1: the lanes run along the row.
+
+/// A long row is summed in pieces, which keeps the rounding error from growing with its length.
+constexpr std::size_t piece_size = 2048;
+/// As many sums as fit in sixteen registers beside the operands.
+constexpr std::size_t largest_tile = 10;
+
+/// Multiplies x[begin, end) with `count` weight vectors in one pass, keeping `chains` independent
+/// sums for each. The first piece of a row sets the dots, and later ones add to them.
+template <std::size_t count, std::size_t chains, class T>
+HWY_INLINE double dot_tile(const T* x, const T* upcoming, std::size_t begin, std::size_t end,
+                           const Panels<T>& panels, const std::size_t* chosen, double* dots) {
+    const Tag<T> tag;
+    constexpr std::size_t lanes = lanes_of<Tag<T>>;
+    const T* w[count];
+    hn::Vec<Tag<T>> sums[chains][count];
+    hn::Vec<Tag<T>> squares[chains];
+    for (std::size_t k = 0; k < count; ++k) w[k] = panels.weights + chosen[k] * panels.stride;
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+        squares[chain] = hn::Zero(tag);
+        for (std::size_t k = 0; k < count; ++k) sums[chain][k] = hn::Zero(tag);
+    }
+
+    // Prefetches are spread through the loop because a burst of them would stall the arithmetic.
+    const auto accumulate = [&](std::size_t chain, std::size_t at, auto values) HWY_ATTR {
+        __builtin_prefetch(upcoming + at);
+        squares[chain] = hn::MulAdd(values, values, squares[chain]);
+        for (std::size_t k = 0; k < count; ++k) {
+            sums[chain][k] = hn::MulAdd(values, hn::Load(tag, w[k] + at), sums[chain][k]);
+        }
+    };
+    std::size_t at = begin;
+    if constexpr (chains > 1) {
+        while (at + chains * lanes <= end) {
+            for (std::size_t chain = 0; chain < chains; ++chain, at += lanes) {
+                accumulate(chain, at, hn::LoadU(tag, x + at));
+            }
+        }
+    }
+    for (; at + lanes <= end; at += lanes) accumulate(0, at, hn::LoadU(tag, x + at));
+    if (at < end) accumulate(0, at, load_first(tag, x + at, end - at));
+    __builtin_prefetch(upcoming + end - 1);
+
+    for (std::size_t chain = 1; chain < chains; ++chain) {
+        squares[0] = hn::Add(squares[0], squares[chain]);
+        for (std::size_t k = 0; k < count; ++k) sums[0][k] = hn::Add(sums[0][k], sums[chain][k]);
+    }
+#pragma GCC unroll 16
+    for (std::size_t k = 0; k < count; ++k) {
+        const double sum = sum_of(tag, sums[0][k]);
+        dots[chosen[k]] = begin == 0 ? sum : dots[chosen[k]] + sum;
+    }
+    return sum_of(tag, squares[0]);
+}
+
+/// Picks the tile for a count that is known only at run time.
+template <std::size_t most, class T>
+HWY_INLINE double dot_any_tile(std::size_t count, const T* x, const T* upcoming, std::size_t begin,
+                               std::size_t end, const Panels<T>& panels, const std::size_t* chosen,
+                               double* dots) {
+    if constexpr (most > 1) {
+        if (count < most) {
+            return dot_any_tile<most - 1>(count, x, upcoming, begin, end, panels, chosen, dots);
+        }
+    }
+    return dot_tile<most, divide_up(4, most)>(x, upcoming, begin, end, panels, chosen, dots);
+}
+
+template <class T>
+HWY_FLATTEN double dot_dense(const DenseRow<T>& x, const DenseRow<T>& upcoming,
+                             const Panels<T>& panels, double* dots) {
+    double squared_norm = 0;
+    for (std::size_t begin = 0; begin < x.size; begin += piece_size) {
+        const std::size_t end = std::min(x.size, begin + piece_size);
+        double squares = 0;
+        for (std::size_t first = 0; first < panels.chosen.size(); first += largest_tile) {
+            squares =
+                dot_any_tile<largest_tile>(panels.chosen.size() - first, x.values, upcoming.values,
+                                           begin, end, panels, &panels.chosen[first], dots);
+        }
+        squared_norm += squares;
+    }
+    return squared_norm;
+}
+
+/// One short row and one vector, where the loops of dot_dense would cost as much as the sums.
+template <class T>
+HWY_FLATTEN double dot_short(const DenseRow<T>& x, const DenseRow<T>& upcoming,
+                             const Panels<T>& panels, double* dots) {
+    return dot_tile<1, 1>(x.values, upcoming.values, 0, x.size, panels, panels.chosen.data(), dots);
+}
+
+// Sparse rows, or wider panels: the lanes run across the weight vectors.
+
+template <class T>
+HWY_INLINE double squared_norm_of(const T* values, std::size_t size) {
+    const Tag<T> tag;
+    constexpr std::size_t lanes = lanes_of<Tag<T>>;
+    auto squares = hn::Zero(tag);
+    std::size_t at = 0;
+    for (; at + lanes <= size; at += lanes) {
+        const auto part = hn::LoadU(tag, values + at);
+        squares = hn::MulAdd(part, part, squares);
+    }
+    const auto rest = load_first(tag, values + at, size - at);
+    return sum_of(tag, hn::MulAdd(rest, rest, squares));
+}
+
+template <std::size_t width_bytes, class Row, class T = typename Row::Value>
+HWY_FLATTEN double dot_across(const Row& x, const Row& upcoming, const Panels<T>& panels,
+                              double* dots) {
+    using D = Tag<T, width_bytes>;
+    const D tag;
+    constexpr std::size_t width = width_bytes / sizeof(T);
+    constexpr std::size_t vectors = width / lanes_of<D>;
+    constexpr std::size_t chains = divide_up(4, vectors);
+
+    prefetch(upcoming.values, upcoming.size);
+    if constexpr (Row::is_sparse) prefetch(upcoming.indices, upcoming.size);
+
+    for (const std::size_t panel : panels.chosen) {
+        const T* w = panels.weights + panel * panels.stride;
+        hn::Vec<D> sums[chains][vectors];
+        for (auto& chain : sums) {
+            for (auto& sum : chain) sum = hn::Zero(tag);
+        }
+        const auto accumulate = [&](std::size_t chain, std::size_t entry) HWY_ATTR {
+            const auto value = hn::Set(tag, x.values[entry]);
+            const T* column = w + x.column(entry) * width;
+            for (std::size_t v = 0; v < vectors; ++v) {
+                sums[chain][v] =
+                    hn::MulAdd(value, hn::Load(tag, column + v * lanes_of<D>), sums[chain][v]);
+            }
+        };
+        std::size_t entry = 0;
+        while (entry + chains <= x.size) {
+            for (std::size_t chain = 0; chain < chains; ++chain) accumulate(chain, entry++);
+        }
+        while (entry < x.size) accumulate(0, entry++);
+
+        HWY_ALIGN T totals[width];
+        for (std::size_t v = 0; v < vectors; ++v) {
+            for (std::size_t chain = 1; chain < chains; ++chain) {
+                sums[0][v] = hn::Add(sums[0][v], sums[chain][v]);
+            }
+            hn::Store(sums[0][v], tag, totals + v * lanes_of<D>);
+        }
+        for (std::size_t k = 0; k < width; ++k) dots[panel * width + k] = totals[k];
+    }
+    return squared_norm_of(x.values, x.size);
+}
+
+template <class Row, class T = typename Row::Value>
+DotKernel<Row> choose_dot(const Panels<T>& panels, [[maybe_unused]] std::size_t columns) {
+    switch (panels.width * sizeof(T)) {
+        case 64:
+            return {dot_across<64, Row>, 0};
+        case 32:
+            return {dot_across<32, Row>, 0};
+        case 16:
+            return {dot_across<16, Row>, 0};
+        default:
+            break;
+    }
+    if constexpr (Row::is_sparse) {
+        return {dot_across<sizeof(T), Row>, 0};
+    } else {
+        constexpr std::size_t lanes = lanes_of<Tag<T>>;
+        const bool is_short = panels.chosen.size() == 1 && columns <= 8 * lanes;
+        return {is_short ? dot_short<T> : dot_dense<T>,
+                divide_up(std::min(columns, piece_size), lanes) + lanes + extra_roundings};
+    }
+}
+
+}  // namespace rosenblatt::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,91 @@
+// Compiles the kernels for each target, and picks among them at run time.
+
+#include "simd/kernels.hpp"
+
+#include <cstdint>
+#include <tuple>
+
+// The kernels keep vectors in arrays, which those of unknown length don't allow. Arm uses NEON.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "simd/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "simd/dot-inl.hpp"
+#include "simd/elements-inl.hpp"
+
+#ifndef ROSENBLATT_SIMD_TABLE
+#define ROSENBLATT_SIMD_TABLE
+namespace rosenblatt::simd {
+
+template <class Row>
+using ChooseDot = DotKernel<Row> (*)(const Panels<typename Row::Value>&, std::size_t);
+
+template <class T>
+using KernelsOf =
+    std::tuple<ElementKernels<T>, ChooseDot<DenseRow<T>>, ChooseDot<SparseRow<T, std::int32_t>>,
+               ChooseDot<SparseRow<T, std::int64_t>>>;
+
+/// All that one target offers. Highway can't dispatch templates, so it dispatches this.
+struct Table {
+    std::int64_t target;
+    std::tuple<KernelsOf<float>, KernelsOf<double>> kernels;
+};
+
+}  // namespace rosenblatt::simd
+#endif
+
+namespace rosenblatt::simd::HWY_NAMESPACE {
+
+template <class T>
+constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, all_finite<T>},
+                                     choose_dot<DenseRow<T>>,
+                                     choose_dot<SparseRow<T, std::int32_t>>,
+                                     choose_dot<SparseRow<T, std::int64_t>>};
+
+const Table* table() {
+    static constexpr Table table = {HWY_TARGET, {kernels_of<float>, kernels_of<double>}};
+    return &table;
+}
+
+}  // namespace rosenblatt::simd::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace rosenblatt::simd {
+
+HWY_EXPORT(table);
+
+namespace {
+
+template <class T>
+const KernelsOf<T>& dispatch() {
+    return std::get<KernelsOf<T>>(HWY_DYNAMIC_DISPATCH(table)()->kernels);
+}
+
+}  // namespace
+
+template <class Row>
+DotKernel<Row> dot_kernel(const Panels<typename Row::Value>& panels, std::size_t columns) {
+    return std::get<ChooseDot<Row>>(dispatch<typename Row::Value>())(panels, columns);
+}
+
+template <class T>
+ElementKernels<T> element_kernels() {
+    return std::get<ElementKernels<T>>(dispatch<T>());
+}
+
+std::string_view target_name() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(table)()->target); }
+
+template DotKernel<DenseRow<float>> dot_kernel(const Panels<float>&, std::size_t);
+template DotKernel<DenseRow<double>> dot_kernel(const Panels<double>&, std::size_t);
+template DotKernel<SparseRow<float, std::int32_t>> dot_kernel(const Panels<float>&, std::size_t);
+template DotKernel<SparseRow<double, std::int32_t>> dot_kernel(const Panels<double>&, std::size_t);
+template DotKernel<SparseRow<float, std::int64_t>> dot_kernel(const Panels<float>&, std::size_t);
+template DotKernel<SparseRow<double, std::int64_t>> dot_kernel(const Panels<double>&, std::size_t);
+template ElementKernels<float> element_kernels();
+template ElementKernels<double> element_kernels();
+
+}  // namespace rosenblatt::simd
+#endif

@@ -1,0 +1,63 @@
+#pragma once
+
+// Vector arithmetic, compiled for each instruction set. A caller asks for a kernel once per pass,
+// and gets a pointer to the version that suits this CPU and the shape of the job.
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+#include "simd/row.hpp"
+
+namespace rosenblatt::simd {
+
+/// Weight vectors, interleaved `width` at a time. Weight j of vector k is at
+///
+///     weights[k / width * stride + j * width + k % width]
+///
+/// The width is 1, or fills 16, 32 or 64 bytes. Each panel starts on a cache line, and is padded
+/// with zeros to the end of its last one.
+template <class T>
+struct Panels {
+    const T* weights = nullptr;
+    std::size_t width = 1;
+    std::size_t stride = 0;
+    /// The panels to work on.
+    std::span<const std::size_t> chosen;
+};
+
+template <class Row>
+struct DotKernel {
+    /// Sets dots[k] to about wₖ·x for each vector of the chosen panels, and returns about ‖x‖².
+    /// Meanwhile it starts to fetch `upcoming` from memory.
+    double (*run)(const Row& x, const Row& upcoming, const Panels<typename Row::Value>& panels,
+                  double* dots);
+    /// The most roundings in the row's type that any one product passes through, or 0 if the only
+    /// limit is the row's size plus `extra_roundings`. Further sums may be taken in double.
+    std::size_t roundings;
+};
+
+constexpr std::size_t extra_roundings = 8;
+
+template <class Row>
+DotKernel<Row> dot_kernel(const Panels<typename Row::Value>& panels, std::size_t columns);
+
+/// These work element by element, so their results are the same on every CPU.
+template <class T>
+struct ElementKernels {
+    /// w += step·x and, unless `sums` is null, sums += age·(step·x). Returns the largest |w|.
+    /// `w` and `sums` are panels of width 1.
+    T (*add)(const DenseRow<T>& x, T step, T* w, double* sums, double age);
+    /// Moves each scale·w towards zero, but not past it, by owed + sign(w)·paid, and adds the move
+    /// to `paid`. Both are panels of width 1.
+    void (*shrink)(T* w, double* paid, std::size_t size, double owed, double scale);
+    bool (*all_finite)(std::span<const T> values);
+};
+
+template <class T>
+ElementKernels<T> element_kernels();
+
+/// The instruction set in use, such as "AVX2".
+std::string_view target_name();
+
+}  // namespace rosenblatt::simd

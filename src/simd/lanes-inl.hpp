@@ -1,0 +1,70 @@
+// Small steps that the kernels share. Highway includes this once for each target.
+
+#if defined(ROSENBLATT_SIMD_LANES) == defined(HWY_TARGET_TOGGLE)
+#ifdef ROSENBLATT_SIMD_LANES
+#undef ROSENBLATT_SIMD_LANES
+#else
+#define ROSENBLATT_SIMD_LANES
+#endif
+
+#include <hwy/highway.h>
+
+#include <cstddef>
+#include <type_traits>
+
+#include "support/memory.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace rosenblatt::simd::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// The widest vector that fits in `bytes`.
+template <class T, std::size_t bytes = cache_line>
+using Tag = hn::CappedTag<T, bytes / sizeof(T)>;
+
+template <class D>
+constexpr std::size_t lanes_of = hn::MaxLanes(D());
+
+/// Loads the first `count` lanes, and zeros. Reads nothing past them.
+template <class D>
+HWY_INLINE hn::Vec<D> load_first(D tag, const hn::TFromD<D>* from, std::size_t count) {
+#if HWY_MEM_OPS_MIGHT_FAULT
+    HWY_ALIGN hn::TFromD<D> copy[lanes_of<D>];
+    for (std::size_t lane = 0; lane < lanes_of<D>; ++lane) {
+        copy[lane] = lane < count ? from[lane] : 0;
+    }
+    return hn::Load(tag, copy);
+#else
+    return hn::MaskedLoad(hn::FirstN(tag, count), tag, from);
+#endif
+}
+
+template <class D>
+HWY_INLINE double sum_of(D tag, hn::Vec<D> vector) {
+    return hn::GetLane(hn::SumOfLanes(tag, vector));
+}
+
+/// Converts between float and double lanes, or passes on a vector that has the type already.
+template <class D, class V>
+HWY_INLINE hn::Vec<D> convert_to([[maybe_unused]] D tag, V vector) {
+    if constexpr (std::is_same_v<hn::Vec<D>, V>) {
+        return vector;
+    } else if constexpr (std::is_same_v<hn::TFromD<D>, double>) {
+        return hn::PromoteTo(tag, vector);
+    } else {
+        return hn::DemoteTo(tag, vector);
+    }
+}
+
+template <class T>
+HWY_INLINE void prefetch(const T* start, std::size_t count) {
+    if (count == 0) return;
+    for (std::size_t i = 0; i < count; i += cache_line / sizeof(T)) __builtin_prefetch(start + i);
+    __builtin_prefetch(start + count - 1);
+}
+
+}  // namespace rosenblatt::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

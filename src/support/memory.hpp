@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace rosenblatt {
+
+constexpr std::size_t cache_line = 64;
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t unit) {
+    return (count + unit - 1) / unit;
+}
+
+/// Asks for huge pages, which make first touches and random reads several times cheaper.
+void prefer_huge_pages(void* start, std::size_t bytes);
+
+struct ReleaseZeroed {
+    std::size_t bytes = 0;
+    void operator()(void* start) const;
+};
+
+std::unique_ptr<void, ReleaseZeroed> allocate_zeroed(std::size_t count, std::size_t item_size);
+
+/// A zeroed array that starts on a cache line. A large one takes up memory only as it is touched.
+template <class T>
+class Buffer {
+public:
+    Buffer() = default;
+    explicit Buffer(std::size_t size) : memory_(allocate_zeroed(size, sizeof(T))) {}
+
+    [[nodiscard]] std::size_t size() const {
+        return memory_ ? memory_.get_deleter().bytes / sizeof(T) : 0;
+    }
+    [[nodiscard]] T* data() { return static_cast<T*>(memory_.get()); }
+    [[nodiscard]] const T* data() const { return static_cast<const T*>(memory_.get()); }
+    [[nodiscard]] std::span<const T> view() const { return {data(), size()}; }
+    T& operator[](std::size_t index) { return data()[index]; }
+    const T& operator[](std::size_t index) const { return data()[index]; }
+
+private:
+    std::unique_ptr<void, ReleaseZeroed> memory_;
+};
+
+/// A zeroed vector that is quick to make even when it is large.
+template <class T>
+std::vector<T> large_vector(std::size_t size) {
+    std::vector<T> result;
+    result.reserve(size);
+    prefer_huge_pages(result.data(), size * sizeof(T));
+    result.resize(size);
+    return result;
+}
+
+}  // namespace rosenblatt

@@ -1,0 +1,77 @@
+#include "support/parallel.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace rosenblatt {
+namespace {
+
+unsigned available_cores() {
+    unsigned cores = std::max(1U, std::thread::hardware_concurrency());
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        cores = static_cast<unsigned>(CPU_COUNT(&allowed));
+    }
+#endif
+    // joblib and Dask set this to give each of their workers its share of the machine.
+    if (const char* share = std::getenv("OMP_NUM_THREADS")) {
+        const long limit = std::strtol(share, nullptr, 10);
+        if (limit > 0) cores = static_cast<unsigned>(std::min<long>(cores, limit));
+    }
+    return cores;
+}
+
+}  // namespace
+
+unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned requested) {
+    const std::size_t useful = work / work_per_thread;
+    if (useful < 2) return 1;
+    return static_cast<unsigned>(
+        std::min<std::size_t>(useful, requested != 0 ? requested : available_cores()));
+}
+
+void parallel_for(std::size_t count, unsigned threads,
+                  const std::function<void(std::size_t, unsigned)>& task) {
+    std::atomic<std::size_t> next = 0;
+    std::mutex failure_lock;
+    std::exception_ptr failure;
+    std::size_t failed_index = count;
+
+    const auto work = [&](unsigned worker) {
+        for (std::size_t index = next++; index < count; index = next++) {
+            try {
+                task(index, worker);
+            } catch (...) {
+                next = count;
+                const std::scoped_lock lock(failure_lock);
+                if (index < failed_index) {
+                    failed_index = index;
+                    failure = std::current_exception();
+                }
+            }
+        }
+    };
+    {
+        std::vector<std::jthread> helpers;
+        for (unsigned worker = 1; worker < std::min<std::size_t>(threads, count); ++worker) {
+            try {
+                helpers.emplace_back(work, worker);
+            } catch (const std::system_error&) {
+                break;  // The threads that did start share the work.
+            }
+        }
+        work(0);
+    }
+    if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace rosenblatt

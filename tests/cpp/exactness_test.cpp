@@ -1,0 +1,194 @@
+// No fast path may change the model: every target, thread count and storage against the oracle.
+
+#include "plain_rule.hpp"
+
+namespace rosenblatt::test {
+namespace {
+
+template <class T>
+Options draw_options(Problem<T>& problem, std::mt19937_64& random) {
+    const auto pick = [&](auto... choices) {
+        return std::array{choices...}[random() % sizeof...(choices)];
+    };
+    Options options = {.algorithm = pick(Algorithm::primal, Algorithm::averaged),
+                       .epochs = 1 + random() % 4,
+                       .rate = pick(1.0, 1.0, 0.1, 0.25),
+                       .margin = pick(0.0, 0.0, 1.0, 0.3),
+                       .order = pick(Order::cyclic, Order::shuffle),
+                       .seed = random(),
+                       .multiclass = pick(Multiclass::ovr, Multiclass::joint),
+                       .learn_bias = pick(true, true, false)};
+    if (random() % 5 == 0) options.max_updates = 1 + random() % 40;
+    if (random() % 3 == 0) {
+        for (std::size_t i = 0; i < problem.rows; ++i)
+            problem.weights.push_back(pick(0.0, 1.0, 0.7, 2.0));
+    }
+    if (random() % 3 == 0) {
+        for (std::size_t k = 0; k < problem.classes; ++k)
+            options.class_weights.push_back(k == 0 ? 1 : pick(0.0, 1.0, 0.3, 3.0));
+    }
+    return options;
+}
+
+template <class T, class Check>
+void in_every_storage(const Problem<T>& problem, Check check) {
+    const auto narrow = problem.template sparse<std::int32_t>();
+    const auto scrambled = problem.template sparse<std::int64_t>(true);
+    on_every_target([&] {
+        for (const Rows& rows : {problem.dense(), narrow.view(), scrambled.view()}) {
+            SCOPED_TRACE(rows.index());
+            check(rows);
+        }
+    });
+}
+
+template <class T>
+void expect_plain_result(const Problem<T>& problem, const Options& options) {
+    const PlainRule<T> plain(problem, options);
+    const LinearModel expected = plain.model();
+    const std::vector<Label> labels = plain_labels(expected, problem);
+    in_every_storage(problem, [&](const Rows& rows) {
+        Report report;
+        EXPECT_EQ(fitted({rows, problem.y, problem.weights}, problem.classes, options, &report),
+                  expected);
+        EXPECT_EQ(report.updates_per_epoch, plain.updates_per_epoch);
+        EXPECT_EQ(predict(expected, rows, options.threads), labels);
+    });
+}
+
+template <class T>
+class Exactness : public ::testing::Test {};
+using ValueTypes = ::testing::Types<float, double>;
+TYPED_TEST_SUITE(Exactness, ValueTypes, );
+
+TYPED_TEST(Exactness, EveryWidthAndKindOfValue) {
+    std::mt19937_64 random(1);
+    for (std::size_t width = 1; width <= 70; ++width) {
+        for (const Values kind : all_values) {
+            for (const std::size_t classes : {std::size_t{2}, 3 + random() % 21}) {
+                SCOPED_TRACE(::testing::Message()
+                             << "width " << width << ", values " << static_cast<int>(kind)
+                             << ", classes " << classes);
+                auto problem = draw_problem<TypeParam>(40, width, classes, kind, random);
+                expect_plain_result(problem, draw_options(problem, random));
+                if (this->HasFailure()) return;
+            }
+        }
+    }
+}
+
+TYPED_TEST(Exactness, LongRows) {
+    std::mt19937_64 random(2);
+    for (const std::size_t width : {129U, 2047U, 2048U, 2049U, 5000U}) {
+        for (const std::size_t classes : {2U, 12U}) {
+            auto problem = draw_problem<TypeParam>(24, width, classes, Values::near_ties, random);
+            expect_plain_result(problem, draw_options(problem, random));
+        }
+    }
+}
+
+TYPED_TEST(Exactness, EveryThreadCount) {
+    std::mt19937_64 random(3);
+    const auto problem = draw_problem<TypeParam>(5000, 60, 50, Values::near_ties, random);
+    const Options options = {
+        .algorithm = Algorithm::averaged, .epochs = 2, .multiclass = Multiclass::ovr};
+    const LinearModel expected = PlainRule<TypeParam>(problem, options).model();
+    const std::vector<Label> labels = plain_labels(expected, problem);
+    const auto sparse = problem.template sparse<std::int32_t>();
+    for (const unsigned threads : {1U, 2U, 3U, 16U}) {
+        for (const Rows& rows : {problem.dense(), sparse.view()}) {
+            Options threaded = options;
+            threaded.threads = threads;
+            EXPECT_EQ(fitted({rows, problem.y}, problem.classes, threaded), expected);
+            EXPECT_EQ(predict(expected, rows, threads), labels);
+        }
+    }
+}
+
+TYPED_TEST(Exactness, APlateauEndsAtTheSameEpochEverywhere) {
+    std::mt19937_64 random(4);
+    const auto problem = draw_problem<TypeParam>(3000, 20, 3, Values::near_ties, random, 0.6);
+    const Options options = {.algorithm = Algorithm::primal,
+                             .epochs = 100,
+                             .order = Order::shuffle,
+                             .plateau = Plateau()};
+    Report first;
+    const LinearModel expected = fitted(problem.examples(), 3, options, &first);
+    EXPECT_EQ(first.stop_reason, StopReason::plateau);
+    EXPECT_LT(first.epochs, 100U);
+    in_every_storage(problem, [&](const Rows& rows) {
+        EXPECT_EQ(fitted({rows, problem.y}, 3, options), expected);
+    });
+}
+
+TYPED_TEST(Exactness, ScoresAgreeWithLabelsInEitherPrecision) {
+    std::mt19937_64 random(5);
+    for (const std::size_t classes : {2U, 5U}) {
+        const auto learnt = draw_problem<TypeParam>(30, 9, classes, Values::near_ties, random);
+        const LinearModel model =
+            fitted(learnt.examples(), classes,
+                   {.algorithm = Algorithm::primal, .epochs = 1, .learn_bias = false});
+        const auto check = [&](const auto& problem) {
+            const std::vector<Label> expected = plain_labels(model, problem);
+            in_every_storage(problem, [&](const Rows& rows) {
+                std::vector<Label> labels(problem.rows);
+                std::vector<double> scores(problem.rows * model.planes());
+                predict(model.view(), rows, labels, scores);
+                EXPECT_EQ(labels, expected);
+                for (std::size_t i = 0; i < problem.rows; ++i) {
+                    const double* row = &scores[i * model.planes()];
+                    ASSERT_EQ(classes == 2 ? *row > 0 : std::max_element(row, row + classes) - row,
+                              labels[i]);
+                }
+            });
+        };
+        for (const std::size_t rows : {1U, 2000U}) {
+            check(draw_problem<float>(rows, 9, classes, Values::near_ties, random));
+            check(draw_problem<double>(rows, 9, classes, Values::near_ties, random));
+        }
+    }
+}
+
+TEST(Penalties, FollowTheDenseFormulasInEveryStorage) {
+    std::mt19937_64 random(6);
+    for (const Penalty penalty : {Penalty{0, 0.001}, Penalty{0, 0.3}, Penalty{0.02, 0},
+                                  Penalty{0.02, 0.01}, Penalty{0.1, 0.4}, Penalty{0.01, 2}}) {
+        for (const std::size_t classes : {2U, 4U}) {
+            SCOPED_TRACE(::testing::Message() << penalty.l1 << " " << penalty.l2 << " " << classes);
+            auto problem = draw_problem<double>(300, 23, classes, Values::gaussian, random);
+            // Rare columns make the sparse form put off many moves at a time.
+            for (std::size_t i = 0; i < problem.x.size(); ++i) {
+                if (i % 23 > 5 && random() % 8 != 0) problem.x[i] = 0;
+            }
+            Options options = {
+                .algorithm = Algorithm::primal, .epochs = 3, .rate = 0.9, .penalty = penalty};
+            if (classes == 4) options.max_updates = 200;
+            const LinearModel expected = PlainRule<double>(problem, options).model();
+            in_every_storage(problem, [&](const Rows& rows) {
+                const LinearModel model = fitted({rows, problem.y}, classes, options);
+                ASSERT_EQ(model.bias, expected.bias);
+                for (std::size_t k = 0; k < model.planes(); ++k) {
+                    for (std::size_t j = 0; j < 23; ++j)
+                        ASSERT_NEAR(model.weight(k, j), expected.weight(k, j), 1e-9);
+                }
+            });
+        }
+    }
+}
+
+TEST(Loss, IsThePlainRulesToRounding) {
+    std::mt19937_64 random(7);
+    const auto problem = draw_problem<double>(200, 10, 4, Values::gaussian, random);
+    for (const Multiclass multiclass : {Multiclass::ovr, Multiclass::joint}) {
+        const Options options = {.epochs = 3, .multiclass = multiclass};
+        Report report;
+        fitted(problem.examples(), 4, options, &report);
+        const PlainRule<double> plain(problem, options);
+        for (std::size_t epoch = 0; epoch < 3; ++epoch) {
+            EXPECT_NEAR(report.loss_per_epoch.at(epoch), plain.loss_per_epoch[epoch], 1e-9);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace rosenblatt::test
