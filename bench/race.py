@@ -46,6 +46,8 @@ def race(
     laps: dict[str, list[Lap]] = {name: [] for name in everyone}
     for repeat in range(repeats):
         for name, contender in everyone.items():
+            # BLAS threads spin for a while after their work, and would slow whoever comes next.
+            time.sleep(0.3)
             laps[name].append(contender(repeat))
     typical = {
         name: Lap(

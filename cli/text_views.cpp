@@ -17,7 +17,7 @@ std::string describe_file(const std::string& path, const Reading& reading) {
 }
 
 std::string describe_features(const Schema& schema) {
-    const std::string total = grouped(feature_count(schema));
+    std::string total = grouped(feature_count(schema));
     const auto* table = std::get_if<TableSchema>(&schema);
     if (table == nullptr) return total;
     const auto numbers = static_cast<std::size_t>(
@@ -139,8 +139,8 @@ std::string model_text(const Model& model) {
     Grid grid = {{"feature"}};
     for (std::size_t k = 0; k < planes; ++k)
         grid[0].push_back(planes == 1 ? "weight" : printable(classes[k]));
-    const auto add_row = [&](std::string name, auto value_of) {
-        auto& row = grid.emplace_back(1, std::move(name));
+    const auto add_row = [&](const std::string& name, auto value_of) {
+        auto& row = grid.emplace_back(1, name);
         for (std::size_t k = 0; k < planes; ++k) row.push_back(fmt::format("{:.6g}", value_of(k)));
     };
     const std::vector<std::string> names = feature_names(model.schema);

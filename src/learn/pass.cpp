@@ -14,7 +14,6 @@ namespace {
 /// Starting a thread takes about as long as a quarter of this many multiply-adds.
 constexpr std::size_t work_per_thread = std::size_t{1} << 22U;
 constexpr std::size_t largest_block = 1024;
-constexpr std::size_t longest_lookahead = 64;
 
 template <class Matrix>
 std::size_t work_per_row(const Matrix& matrix, std::size_t planes) {
@@ -36,7 +35,7 @@ void visit_rows(Rule<RowOf<Matrix>>& rule, const Matrix matrix, const Batch& bat
                 std::size_t block, AfterBlock after_block) {
     const std::size_t ahead = fetch_distance(matrix);
     // The queue holds a block, and as much of the next as the prefetching looks into.
-    std::array<std::size_t, largest_block + 2 * longest_lookahead> queue;
+    std::array<std::size_t, largest_block + 2 * longest_fetch_distance> queue;
     std::size_t queued = 0;
     for (bool last = false; !last;) {
         const std::size_t carried = queued;

@@ -47,9 +47,10 @@ auto widened(const Row& x, std::vector<T>& scratch) {
     } else {
         scratch.assign(x.values, x.values + x.size);
         if constexpr (Row::is_sparse) {
-            return SparseRow{scratch.data(), x.indices, x.size};
+            return SparseRow<T, std::remove_cvref_t<decltype(*x.indices)>>{scratch.data(),
+                                                                           x.indices, x.size};
         } else {
-            return DenseRow{scratch.data(), x.size};
+            return DenseRow<T>{scratch.data(), x.size};
         }
     }
 }

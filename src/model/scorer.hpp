@@ -192,12 +192,13 @@ private:
     double error_ = 0;
 };
 
+constexpr std::size_t longest_fetch_distance = 24;
+
 /// How many places ahead to fetch a row, for it to arrive in time yet still be in the cache.
 template <class Matrix>
 std::size_t fetch_distance(const Matrix& matrix) {
-    const std::size_t row_bytes =
-        matrix.values.size_bytes() / std::max<std::size_t>(matrix.rows, 1);
-    return std::clamp<std::size_t>(4096 / (row_bytes + 1), 1, 24);
+    const std::size_t bytes = matrix.values.size_bytes() * (RowOf<Matrix>::is_sparse ? 2 : 1);
+    return std::clamp<std::size_t>(8192 * matrix.rows / (bytes + 1), 1, longest_fetch_distance);
 }
 
 }  // namespace rosenblatt

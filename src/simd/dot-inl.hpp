@@ -55,8 +55,8 @@ HWY_INLINE double dot_tile(const T* x, const T* upcoming, std::size_t begin, std
         }
     }
     for (; at + lanes <= end; at += lanes) accumulate(0, at, hn::LoadU(tag, x + at));
-    if (at < end) accumulate(0, at, load_first(tag, x + at, end - at));
-    __builtin_prefetch(upcoming + end - 1);
+    if (at < end) accumulate(0, at, load_rest(tag, x, at, end));
+    __builtin_prefetch(upcoming + std::max(end, lanes) - 1);
 
     for (std::size_t chain = 1; chain < chains; ++chain) {
         squares[0] = hn::Add(squares[0], squares[chain]);
@@ -119,7 +119,7 @@ HWY_INLINE double squared_norm_of(const T* values, std::size_t size) {
         const auto part = hn::LoadU(tag, values + at);
         squares = hn::MulAdd(part, part, squares);
     }
-    const auto rest = load_first(tag, values + at, size - at);
+    const auto rest = load_rest(tag, values, at, size);
     return sum_of(tag, hn::MulAdd(rest, rest, squares));
 }
 

@@ -44,7 +44,7 @@ HWY_FLATTEN T add(const DenseRow<T>& x, T step, T* w, double* sums, double age) 
     const auto [values, size] = x;
     std::size_t at = 0;
     for (; at + lanes <= size; at += lanes) add_at(at, hn::LoadU(tag, values + at));
-    if (at < size) add_at(at, load_first(tag, values + at, size - at));
+    if (at < size) add_at(at, load_rest(tag, values, at, size));
     return hn::GetLane(hn::MaxOfLanes(tag, largest));
 }
 
@@ -76,7 +76,7 @@ bool all_finite(std::span<const T> values) {
         const auto part = hn::LoadU(tag, values.data() + at);
         bits = hn::Or(bits, hn::Sub(part, part));
     }
-    const auto rest = load_first(tag, values.data() + at, values.size() - at);
+    const auto rest = load_rest(tag, values.data(), at, values.size());
     return sum_of(tag, hn::Or(bits, hn::Sub(rest, rest))) == 0;
 }
 

@@ -26,17 +26,31 @@ using Tag = hn::CappedTag<T, bytes / sizeof(T)>;
 template <class D>
 constexpr std::size_t lanes_of = hn::MaxLanes(D());
 
-/// Loads the first `count` lanes, and zeros. Reads nothing past them.
+/// Loads values[at, size), which is less than a vector, and zeros. Where it can, it takes the last
+/// whole vector and moves that down: even a masked load waits for the cache line past the end.
 template <class D>
-HWY_INLINE hn::Vec<D> load_first(D tag, const hn::TFromD<D>* from, std::size_t count) {
-#if HWY_MEM_OPS_MIGHT_FAULT
-    HWY_ALIGN hn::TFromD<D> copy[lanes_of<D>];
-    for (std::size_t lane = 0; lane < lanes_of<D>; ++lane) {
-        copy[lane] = lane < count ? from[lane] : 0;
+HWY_INLINE hn::Vec<D> load_rest(D tag, const hn::TFromD<D>* values, std::size_t at,
+                                std::size_t size) {
+    constexpr std::size_t lanes = lanes_of<D>;
+    const std::size_t count = size - at;
+    if constexpr (lanes == 1) {
+        return hn::Set(tag, count == 0 ? 0 : values[at]);
+    } else if (size >= lanes) {
+        const hn::RebindToSigned<D> signed_tag;
+        using Lane = hn::TFromD<decltype(signed_tag)>;
+        const auto moved =
+            hn::Add(hn::Iota(signed_tag, 0), hn::Set(signed_tag, static_cast<Lane>(lanes - count)));
+        const auto order = hn::IndicesFromVec(tag, hn::And(moved, hn::Set(signed_tag, lanes - 1)));
+        return hn::IfThenElseZero(
+            hn::FirstN(tag, count),
+            hn::TableLookupLanes(hn::LoadU(tag, values + size - lanes), order));
     }
+#if HWY_MEM_OPS_MIGHT_FAULT
+    HWY_ALIGN hn::TFromD<D> copy[lanes];
+    for (std::size_t lane = 0; lane < lanes; ++lane) copy[lane] = lane < count ? values[lane] : 0;
     return hn::Load(tag, copy);
 #else
-    return hn::MaskedLoad(hn::FirstN(tag, count), tag, from);
+    return hn::MaskedLoad(hn::FirstN(tag, count), tag, values);
 #endif
 }
 

@@ -1,0 +1,64 @@
+# Each target installs what it needs, and says so. Everything it makes goes into build/.
+
+BUILD_PACKAGES := g++ cmake ninja-build libhwy-dev libfast-float-dev libfmt-dev libcli11-dev \
+	nlohmann-json3-dev libutf8proc-dev zlib1g-dev libbz2-dev liblzma-dev
+PYTHON_PACKAGES := python3-venv python3-dev
+VENV := build/venv
+CMAKE_FLAGS ?=
+JOBS ?= $(shell nproc)
+
+.PHONY: build demo test sanitize lint format bench clean configure
+
+build: configure
+	cmake --build --preset release --target rosenblatt_cli
+
+demo: build
+	@scripts/demo
+
+test: $(VENV)/ready
+	@scripts/install-packages libgtest-dev
+	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_TESTS=ON -DROSENBLATT_BENCH=ON"
+	cmake --build --preset release
+	ctest --preset release -j $(JOBS)
+	$(VENV)/bin/pytest
+
+sanitize:
+	@scripts/install-packages $(BUILD_PACKAGES) libgtest-dev
+	cmake --preset sanitize --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset sanitize --target rosenblatt_tests and_gate
+	ctest --preset sanitize -j $(JOBS)
+
+CPP_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.hpp')
+
+lint: $(VENV)/ready
+	@scripts/install-packages libgtest-dev clang-format clang-tidy
+	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_TESTS=ON -DROSENBLATT_BENCH=ON"
+	@clang-format --dry-run -Werror $(CPP_FILES)
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/mypy
+	@echo $(filter %.cpp,$(CPP_FILES)) | xargs -n 1 -P $(JOBS) clang-tidy -p build/release --quiet
+
+format: $(VENV)/ready
+	@clang-format -i $(CPP_FILES)
+	$(VENV)/bin/ruff format
+
+bench: $(VENV)/ready
+	@scripts/install-packages dataset-fashion-mnist
+	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_BENCH=ON"
+	cmake --build --preset release --target rosenblatt_cli rosenblatt_door
+	$(VENV)/bin/python bench/run.py $(ROWS)
+
+clean:
+	rm -rf build
+
+configure:
+	@scripts/install-packages $(BUILD_PACKAGES)
+	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
+
+$(VENV)/ready: requirements-dev.txt
+	@scripts/install-packages $(PYTHON_PACKAGES)
+	@echo "Installing into $(VENV): $$(grep -v '^#' $< | xargs)"
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet -r $<
+	@touch $@

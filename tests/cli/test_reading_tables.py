@@ -1,0 +1,204 @@
+"""A table as people save it gives the clean file's model, or an error that names the cause."""
+
+import bz2
+import csv
+import gzip
+import io
+import lzma
+import random
+import unicodedata
+
+import pytest
+
+from support import CREDIT, ask, error, learn, plane, predictions, run, write
+
+HEADER = ["income", "rate", "city", "approved"]
+ROWS = [
+    [
+        f"{1000 + 377 * i}.5",
+        f"{i % 7}.25",
+        ["Köln", "New York", "北京"][i % 3],
+        ["no", "yes"][i > 17],
+    ]
+    for i in range(45)
+]
+
+
+def table(rows=ROWS, header=HEADER, delimiter=",", end="\n", quoting=csv.QUOTE_MINIMAL):
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter, lineterminator=end, quoting=quoting)
+    writer.writerows([header, *rows] if header else rows)
+    return text.getvalue()
+
+
+def changed(column, change, only=None):
+    return [
+        [change(cell) if j == column and only in (None, i) else cell for j, cell in enumerate(row)]
+        for i, row in enumerate(ROWS)
+    ]
+
+
+CLEAN = table()
+SAVED_FORMS = {
+    "crlf": table(end="\r\n"),
+    "cr": table(end="\r"),
+    "no last line end": CLEAN.rstrip(),
+    "bom": "\ufeff" + CLEAN,
+    "semicolons": table(delimiter=";"),
+    "tabs": table(delimiter="\t"),
+    "bars": table(delimiter="|"),
+    "spaces": table(delimiter=" "),
+    "all quoted": table(quoting=csv.QUOTE_ALL),
+    "padded": CLEAN.replace(",", " , "),
+    "blank rows": "\n" + CLEAN.replace("\n", "\n\n,,,\n"),
+    "trailing column": CLEAN.replace("\n", ",\n"),
+    "title": "Loans of 2026\nExported on 1 May, by the bank\n\n" + CLEAN,
+    "padded title": "Loans,,,\n,,,\n" + CLEAN,
+    "comment": "# loans\n" + CLEAN,
+    "sep line": "sep=;\n" + table(delimiter=";"),
+    "decimal commas": table(delimiter=";").replace(".", ","),
+    "quoted decimal commas": table(changed(1, lambda cell: cell.replace(".", ","))),
+    "thousands and dollars": table(changed(0, lambda cell: f"${float(cell):,.2f}")),
+    "percent": table(changed(1, lambda cell: cell + " %")),
+    "plus signs": table(changed(1, lambda cell: "+" + cell)),
+    "a label's case": table(changed(3, str.upper, only=4)),
+    "a label's full stop": table(changed(3, lambda cell: cell + ".", only=30)),
+    "normal form": table(changed(2, lambda cell: unicodedata.normalize("NFD", cell), only=3)),
+    "an unlabelled row": CLEAN + "9e9,1,Paris,\n",
+    "gzip": gzip.compress(CLEAN.encode()),
+    "two gzip streams": gzip.compress(CLEAN[:99].encode()) + gzip.compress(CLEAN[99:].encode()),
+    "bzip2": bz2.compress(CLEAN.encode()),
+    "xz": lzma.compress(CLEAN.encode()),
+}
+
+
+def essence(result):
+    return [result[key] for key in ("rows", "classes", "feature_names", "weights", "bias")]
+
+
+@pytest.mark.parametrize("form", SAVED_FORMS)
+def test_saved_forms_give_the_clean_model(form):
+    assert essence(learn(SAVED_FORMS[form])) == essence(learn(CLEAN))
+
+
+def test_without_a_header_and_from_standard_input():
+    clean = learn(CLEAN)
+    assert clean["feature_names"] == ["income", "rate", "city=Köln", "city=New York", "city=北京"]
+    assert plane(learn(table(header=None))) == plane(clean)
+    run("train", "-", "-o", "model", stdin=gzip.compress(CLEAN.encode()))
+    assert plane(ask("show", "model")) == plane(clean)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "gb18030"])
+def test_other_encodings_need_naming(encoding):
+    content = CLEAN.encode(encoding)
+    assert "--encoding" in error("train", write("data", content))
+    assert essence(learn(content, "--encoding", encoding)) == essence(learn(CLEAN))
+
+
+@pytest.mark.parametrize("header", [["0", "1", "2", "3"], ["2019", "2020", "city", "approved"]])
+def test_a_header_of_numbers(header):
+    assert learn(table(header=header))["rows"] == len(ROWS)
+
+
+def test_a_table_of_words_with_and_without_a_header():
+    rows = "red,big,yes\nred,small,no\nblue,big,yes\nblue,small,no\n"
+    assert learn(rows)["rows"] == 4
+    assert learn("colour,size,ok\n" + rows)["feature_names"][0] == "colour=blue"
+
+
+def test_quoted_line_breaks_across_blocks_and_threads():
+    chance = random.Random(0)
+    notes = ['say "hi",\nthen go', "a\n\nb", "plain"]
+    rows = [[chance.random(), chance.choice(notes), i % 2] for i in range(30_000)]
+    path = write("big.csv", table(rows, ["x", "note", "y"]))
+    models = []
+    for threads in (1, 2, 5):
+        result = learn(path, "--threads", threads)
+        assert result["rows"] == len(rows)
+        assert result["feature_names"][1:] == [f"note={note}" for note in sorted(notes)]
+        models.append(path.with_name("model").read_bytes())
+    assert models[0] == models[1] == models[2]
+
+
+def test_bare_quotes_in_tab_separated_text():
+    assert learn('a\t"he said\t1\nb\tfine"\t0\na\t"x" y\t1\nb\tok\t0\n')["rows"] == 4
+
+
+@pytest.mark.parametrize("spelling", ["", "?", "NA", "n/a", "NaN", "NULL", "-"])
+def test_a_missing_number_is_the_mean(spelling):
+    options = ("--algorithm", "primal")
+    assert plane(learn(f"1,a\n{spelling},a\n3,a\n8,b\n", *options)) == plane(
+        learn("1,a\n4,a\n3,a\n8,b\n", *options)
+    )
+
+
+@pytest.mark.parametrize("stray", ["12k", "inf", "1e999"])
+@pytest.mark.parametrize("row", [0, 30])
+def test_a_stray_word_in_numbers_is_an_error(stray, row):
+    message = error("train", write("loans.csv", table(changed(0, lambda _: stray, only=row))))
+    assert (
+        f'loans.csv, line {row + 2}, column "income": expected a number, found "{stray}"' in message
+    )
+    assert "--categorical income" in message
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no rows"),
+        ("a,b\n", "no rows"),
+        (
+            CLEAN + "1,2\n",
+            'line 47: expected 4 values separated by commas, found 2\n  (the line ends before column "city"',
+        ),
+        (CLEAN + "1,2,a,b,yes\n", "line 47: expected 4 values"),
+        (CLEAN + '1,2,Köln,"ye', "line 47: a quote opens"),
+        ("1,2\n" + table(header=None), "line 1: expected 4 values"),
+        ("12k,2,0\n1,3,1\n2,4,0\n", "--header"),
+        ("x;y\n1,234;a\n2,345;b\n", "--decimal"),
+        ("1,a\n2,a\n", 'every row has the label "a"'),
+        ("".join(f"{i},{i}.5\n" for i in range(50)), "measurements"),
+        ("1\n2\n3\n", "only one column"),
+        (gzip.compress(CLEAN.encode())[:-9], "cut short"),
+        (gzip.compress(CLEAN.encode())[:-8] + bytes(8), "damaged"),
+        (bz2.compress(CLEAN.encode())[:-9], "cut short"),
+        (lzma.compress(CLEAN.encode())[:-9], "cut short"),
+        (b"PK\x03\x04\x00", "save it as CSV"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
+)
+def test_bad_input_names_its_cause_and_spares_the_old_model(content, cause):
+    old = write("model", "old")
+    assert cause in error("train", write("data", content), "-o", old)
+    assert old.read_text() == "old"
+
+
+def test_the_decimal_option_settles_an_ambiguous_mark():
+    options = ("--algorithm", "primal", "--max-updates", 1, "--decimal")
+    assert plane(learn("x;y\n1,234;a\n2,345;b\n", *options, "comma")) == [-1.234, -1]
+    assert plane(learn("x;y\n1,234;a\n2,345;b\n", *options, "point")) == [-1234, -1]
+
+
+@pytest.mark.parametrize("size", ["e308", "e-300"])
+def test_extreme_values_are_scaled(size):
+    content = f"1{size},a\n0.9{size},a\n-1{size},b\n"
+    assert learn(content)["train_accuracy"] == 1
+    assert predictions(content) == ["a", "a", "b"]
+
+
+def test_overflow_is_an_error():
+    assert "overflowed" in error("train", "-", "--algorithm", "primal", stdin="1e308,a\n-1e308,b\n")
+
+
+def test_shown_weights_give_the_predictions_in_the_files_units():
+    result = learn(CREDIT)
+    weights = dict(zip(result["feature_names"], result["weights"][0], strict=True))
+    expected = []
+    for row in csv.DictReader(CREDIT.read_text().splitlines()):
+        del row["class"]
+        terms = [
+            weights[k] * float(v) if k in weights else weights[f"{k}={v}"] for k, v in row.items()
+        ]
+        expected.append("good" if sum(terms) + result["bias"][0] > 0 else "bad")
+    assert predictions(CREDIT.read_text()) == expected
