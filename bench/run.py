@@ -21,9 +21,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0, help="for the synthetic data")
     given = parser.parse_args()
 
-    print(
-        "| | work | through | ours | fastest peer | its time | ratio | target | accuracy, ours and its |"
-    )
+    print("| | work | through | ours | fastest peer | its time | ratio | target | accuracies |")
     print("|---|---|---|---|---|---|---|---|---|")
     comparable = True
     for row in all_rows(given.seed):

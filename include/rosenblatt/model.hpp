@@ -35,6 +35,10 @@ struct Model {
 /// The predictor with the schema's centring and scaling folded in, for values as the file has them.
 LinearModel in_file_units(const Model& model);
 
+/// The same, for a matrix that holds the file's features: a LIBSVM or IDX file's nth is column n.
+/// Where the schema changes nothing, this is the predictor itself.
+LinearModel in_matrix_columns(const Model& model);
+
 /// Writes a temporary file and renames it, so a failure leaves an existing file as it was.
 /// The same model always gives the same bytes.
 void save(const Model& model, const std::filesystem::path& path);

@@ -49,6 +49,14 @@ struct IndexedSchema {
     std::vector<double> divisors;
     /// The length of an IDX file's or a matrix's rows, or 0 for LIBSVM.
     std::size_t width = 0;
+
+    /// Where a feature lies in a matrix, from 0, and how wide that matrix is.
+    [[nodiscard]] std::size_t column_of(std::size_t feature) const {
+        return indices[feature] - (indices.front() == 0 ? 0 : 1);
+    }
+    [[nodiscard]] std::size_t columns() const {
+        return width != 0 ? width : column_of(indices.size() - 1) + 1;
+    }
 };
 
 /// How a file's values become the features that the predictor sees.

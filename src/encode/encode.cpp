@@ -66,12 +66,11 @@ TrainingData learn_table(const Table& table, const DataOptions& options, Scale s
 
 /// A model of a plain matrix takes a table's columns in their order.
 TableSchema as_table_schema(const IndexedSchema& schema) {
-    const std::size_t first = std::min(1U, schema.indices.front());
     TableSchema table;
-    table.width = schema.width != 0 ? schema.width : schema.indices.back() + 1 - first;
+    table.width = schema.columns();
     for (std::size_t i = 0; i < schema.indices.size(); ++i) {
         table.columns.push_back({.name = std::to_string(schema.indices[i]),
-                                 .position = schema.indices[i] - first,
+                                 .position = schema.column_of(i),
                                  .scale = schema.divisors[i] != 0 ? schema.divisors[i] : 1});
     }
     return table;

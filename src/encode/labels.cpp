@@ -20,7 +20,7 @@ void require_few_classes(const std::vector<std::string>& names, std::size_t rows
         return number && *number != std::floor(*number);
     });
     const bool hardly_repeats = names.size() > 20 && 2 * names.size() > rows;
-    if (fractions <= 20 && !hardly_repeats && names.size() <= most_classes) return;
+    if (fractions <= 12 && !hardly_repeats && names.size() <= most_classes) return;
     const std::string cause =
         fractions > 0    ? "so these are measurements, not classes"
         : hardly_repeats ? "so these are not classes"
@@ -81,7 +81,7 @@ Classes choose_classes(TextMap counts, const DataOptions& options, const std::st
         rows += count;
     }
     if (rows == 0)
-        throw InputError(fmt::format("{}: no row has a label and a weight above 0", place));
+        throw InputError(fmt::format("{}: no row that takes part has a label", place));
 
     Classes classes = {distinct_names(counts, rows)};
     if (!options.classes.empty()) classes = keep_only(classes.names, options.classes, place);

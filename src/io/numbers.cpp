@@ -63,7 +63,7 @@ bool take_whole_part(std::string_view& text, char mark, std::string& plain) {
 std::optional<double> parse_with_mark(std::string_view text, char mark) {
     bool negative = text.starts_with('(') && text.ends_with(')');
     if (negative) text = trim(text.substr(1, text.size() - 2));
-    negative = negative || strip_front(text, minus_signs);
+    negative = negative || strip_front(text, minus_signs) || strip_back(text, minus_signs);
     if (!negative) strip_front(text, plus_signs);
     const bool percent = strip_back(text, percent_signs);
     if (!percent && !strip_back(text, currency_signs) && strip_front(text, currency_signs)) {
@@ -101,6 +101,11 @@ std::optional<double> parse_formatted(std::string_view text, DecimalMark mark) {
     // Most cells that come here are words, and start with a letter.
     if (text.empty() || (text[0] >= 'A' && text[0] <= 'z')) {
         return std::nullopt;
+    }
+    if (text.find("\xef\xbc") != std::string_view::npos) {
+        // Full-width digits and signs, as Chinese and Japanese keyboards type them.
+        const std::string narrow = normalised(text, true);
+        if (narrow != text) return parse_formatted(narrow, mark);
     }
     if (mark == DecimalMark::point) return parse_with_mark(text, '.');
     if (mark == DecimalMark::comma) return parse_with_mark(text, ',');

@@ -32,7 +32,7 @@ inline const char* scan_number(const char* at, const char* end, double& value, c
 std::optional<double> parse_number(std::string_view text);
 
 /// The whole text as a number that a person or a spreadsheet has written: 1,234.50, 1 234,5,
-/// $12, (12) for −12, or 12% for 12.
+/// $12, (12) or 12- for −12, or 12% for 12.
 std::optional<double> parse_formatted(std::string_view text, DecimalMark mark);
 
 /// Whether the text is one number with a decimal point and another with a decimal comma.

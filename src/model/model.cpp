@@ -114,4 +114,22 @@ LinearModel in_file_units(const Model& model) {
     return {std::move(weights), std::move(bias)};
 }
 
+LinearModel in_matrix_columns(const Model& model) {
+    const std::vector<FeatureScale> scales = feature_scales(model.schema);
+    const bool scaled = std::any_of(scales.begin(), scales.end(), [](const FeatureScale& feature) {
+        return feature.center != 0 || feature.scale != 1;
+    });
+    LinearModel planes = scaled ? in_file_units(model) : model.predictor;
+    const auto* indexed = std::get_if<IndexedSchema>(&model.schema);
+    if (indexed == nullptr || indexed->columns() == scales.size()) return planes;
+
+    std::vector<double> spread(planes.planes() * indexed->columns());
+    for (std::size_t k = 0; k < planes.planes(); ++k) {
+        for (std::size_t j = 0; j < scales.size(); ++j) {
+            spread[k * indexed->columns() + indexed->column_of(j)] = planes.weight(k, j);
+        }
+    }
+    return {std::move(spread), std::move(planes.bias)};
+}
+
 }  // namespace rosenblatt

@@ -66,14 +66,14 @@ bool is_utf8(std::string_view text) {
     return valid;
 }
 
-std::string normalised(std::string_view text, bool fold_case) {
+std::string normalised(std::string_view text, bool loosely) {
     std::string result(text);
     if (is_ascii(text)) {
-        if (fold_case) std::transform(result.begin(), result.end(), result.begin(), lower);
+        if (loosely) std::transform(result.begin(), result.end(), result.begin(), lower);
         return result;
     }
     const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE |
-                                                        (fold_case ? UTF8PROC_CASEFOLD : 0));
+                                                        (loosely ? UTF8PROC_CASEFOLD | UTF8PROC_COMPAT : 0));
     std::uint8_t* mapped = nullptr;
     const auto length =
         utf8proc_map(as_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped, options);

@@ -14,9 +14,9 @@ bool equals_ignoring_case(std::string_view text, std::string_view lower_case);
 
 bool is_utf8(std::string_view text);
 
-/// In Unicode normal form C, and with `fold_case` also without case. Text that isn't UTF-8 is
-/// returned as it is.
-std::string normalised(std::string_view text, bool fold_case = false);
+/// In Unicode normal form C or, `loosely`, in form KC and without case, which also merges
+/// full-width letters and no-break spaces. Text that isn't UTF-8 is returned as it is.
+std::string normalised(std::string_view text, bool loosely = false);
 
 /// With control characters and stray bytes as escapes, so that a terminal shows it as text.
 std::string printable(std::string_view text);

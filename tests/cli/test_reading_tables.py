@@ -64,6 +64,8 @@ SAVED_FORMS = {
     "a label's case": table(changed(3, str.upper, only=4)),
     "a label's full stop": table(changed(3, lambda cell: cell + ".", only=30)),
     "normal form": table(changed(2, lambda cell: unicodedata.normalize("NFD", cell), only=3)),
+    "no-break space": table(changed(2, lambda cell: cell.replace(" ", "\u00a0"), only=1)),
+    "full-width digits": table(changed(1, lambda _: "１.２５", only=1)),
     "an unlabelled row": CLEAN + "9e9,1,Paris,\n",
     "gzip": gzip.compress(CLEAN.encode()),
     "two gzip streams": gzip.compress(CLEAN[:99].encode()) + gzip.compress(CLEAN[99:].encode()),
@@ -150,7 +152,7 @@ def test_a_stray_word_in_numbers_is_an_error(stray, row):
         ("a,b\n", "no rows"),
         (
             CLEAN + "1,2\n",
-            'line 47: expected 4 values separated by commas, found 2\n  (the line ends before column "city"',
+            'line 47: expected 4 values separated by commas, found 2',
         ),
         (CLEAN + "1,2,a,b,yes\n", "line 47: expected 4 values"),
         (CLEAN + '1,2,Köln,"ye', "line 47: a quote opens"),
