@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse
-from sklearn.datasets import load_svmlight_file
+from sklearn.datasets import load_iris, load_svmlight_file
 
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 
@@ -64,6 +64,11 @@ def read_idx(folder: Path, part: str) -> Data:
 
 def fashion(part: str = "train") -> Data:
     return read_idx(FASHION, part)
+
+
+def iris() -> Data:
+    x, y = load_iris(return_X_y=True)
+    return x, y
 
 
 def newsgroups() -> Data:

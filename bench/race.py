@@ -8,6 +8,9 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+# BLAS threads spin for a while after their work, and would slow whoever comes next.
+SETTLE_SECONDS = 0.3
+
 
 @dataclass(frozen=True)
 class Lap:
@@ -46,8 +49,7 @@ def race(
     laps: dict[str, list[Lap]] = {name: [] for name in everyone}
     for repeat in range(repeats):
         for name, contender in everyone.items():
-            # BLAS threads spin for a while after their work, and would slow whoever comes next.
-            time.sleep(0.3)
+            time.sleep(SETTLE_SECONDS)
             laps[name].append(contender(repeat))
     typical = {
         name: Lap(

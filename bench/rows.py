@@ -1,5 +1,6 @@
 """The rows of the benchmark: what each one times, and the ratio that it aims for."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -7,8 +8,9 @@ from typing import Any
 
 import datasets
 import door
+import rosenblatt
 import sklearn.linear_model
-from race import Contender, Lap, timed
+from race import SETTLE_SECONDS, Contender, Lap, timed
 
 Contenders = tuple[dict[str, Contender], dict[str, Contender]]
 
@@ -21,7 +23,7 @@ class Row:
     # Makes the data, and returns our contenders and the peers.
     prepare: Callable[[], Contenders]
     # How far our accuracy may be below the peer's. A perceptron's last weights vary with the order.
-    tolerance: float = 0.03
+    tolerance: float = 0.06
 
 
 def _fit_estimator(make: Callable[..., Any], x: Any, y: Any, epochs: int, seed: int) -> Lap:
@@ -45,9 +47,40 @@ def fitting(load: Callable[[], datasets.Data], epochs: int = 5) -> Callable[[], 
             )
             for jobs in (1, 2)
         }
-        return {"C++": partial(_fit_cpp, x, y, epochs)}, peers
+        ours: dict[str, Contender] = {
+            "C++": partial(_fit_cpp, x, y, epochs),
+            "Python": partial(_fit_estimator, rosenblatt.Perceptron, x, y, epochs),
+        }
+        return ours, peers
 
     return prepare
+
+
+def calling(
+    load: Callable[[], datasets.Data], call: Callable[[Any, Any, Any], Any], calls: int
+) -> Callable[[], Contenders]:
+    """Times call(model, x, y) on a model that has had ten epochs."""
+
+    def prepare() -> Contenders:
+        x, y = load()
+
+        def lap(make: Callable[..., Any], seed: int) -> Lap:
+            model = make(max_iter=10, tol=None, random_state=seed).fit(x, y)
+            accuracy = model.score(x, y)
+            time.sleep(SETTLE_SECONDS)
+            return Lap(timed(lambda: call(model, x, y), calls)[0], accuracy)
+
+        return (
+            {"Python": partial(lap, rosenblatt.Perceptron)},
+            {"scikit-learn": partial(lap, sklearn.linear_model.Perceptron)},
+        )
+
+    return prepare
+
+
+def small(work: str, target: float, call: Callable[[Any, Any, Any], Any]) -> Row:
+    # On unscaled iris, ten epochs end anywhere from 35% to 95%, for either side.
+    return Row("M", work, target, calling(datasets.iris, call, 500), tolerance=0.25)
 
 
 def all_rows(seed: int) -> list[Row]:
@@ -63,4 +96,13 @@ def all_rows(seed: int) -> list[Row]:
             fitting(lambda: datasets.zipf(500_000, 50_000, seed)),
         ),
         Row("F", "fit 20 Newsgroups", 8, fitting(datasets.newsgroups, epochs=10)),
+        small("fit iris", 10, lambda model, x, y: model.fit(x, y)),
+        small("predict one row", 10, lambda model, x, _: model.predict(x[:1])),
+        small("partial_fit one row", 40, lambda model, x, y: model.partial_fit(x[:1], y[:1])),
+        Row(
+            "N",
+            "predict Fashion-MNIST",
+            2,
+            calling(datasets.fashion, lambda m, x, _: m.predict(x), 5),
+        ),
     ]

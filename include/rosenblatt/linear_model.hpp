@@ -46,14 +46,14 @@ struct TrainingState {
     /// The weights after the last update.
     LinearModel last;
     /// For `averaged`: each update times the visits before it, summed. Laid out like `last`.
-    std::vector<double> weight_sums;
-    std::vector<double> bias_sums;
+    std::vector<double> weight_sums = {};
+    std::vector<double> bias_sums = {};
     /// For an L1 penalty: how far it has moved each weight so far.
-    std::vector<double> penalty_paid;
+    std::vector<double> penalty_paid = {};
     /// The rows that each plane has visited.
-    std::vector<std::uint64_t> visits;
+    std::vector<std::uint64_t> visits = {};
     /// 1 for each plane whose last epoch made no update.
-    std::vector<std::uint8_t> separated;
+    std::vector<std::uint8_t> separated = {};
     /// The passes made. The next shuffled order follows from this and the seed.
     std::uint64_t passes = 0;
 

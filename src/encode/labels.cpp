@@ -80,8 +80,7 @@ Classes choose_classes(TextMap counts, const DataOptions& options, const std::st
         if (!is_utf8(text)) throw InputError(place + ": " + not_utf8_message(text));
         rows += count;
     }
-    if (rows == 0)
-        throw InputError(fmt::format("{}: no row that takes part has a label", place));
+    if (rows == 0) throw InputError(fmt::format("{}: no row that takes part has a label", place));
 
     Classes classes = {distinct_names(counts, rows)};
     if (!options.classes.empty()) classes = keep_only(classes.names, options.classes, place);

@@ -103,7 +103,11 @@ void read(const Json& json, T& value) {
     } else if constexpr (List<T>) {
         for (const Json& item : json) read(item, value.emplace_back());
     } else {
-        list_fields([&](const char* name, auto& field) { read(json.at(name), field); }, value);
+        list_fields(
+            [&](const char* name, auto& field) {
+                if (json.contains(name)) read(json.at(name), field);
+            },
+            value);
     }
 }
 

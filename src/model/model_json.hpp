@@ -12,6 +12,7 @@ std::string to_json(const Options& options);
 std::string to_json(const Classes& classes);
 std::string to_json(const TableSchema& schema);
 
+// A field that the text lacks keeps its default.
 Options options_from_json(const std::string& text);
 Classes classes_from_json(const std::string& text);
 TableSchema table_schema_from_json(const std::string& text);

@@ -72,8 +72,8 @@ std::string normalised(std::string_view text, bool loosely) {
         if (loosely) std::transform(result.begin(), result.end(), result.begin(), lower);
         return result;
     }
-    const auto options = static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE |
-                                                        (loosely ? UTF8PROC_CASEFOLD | UTF8PROC_COMPAT : 0));
+    const auto options = static_cast<utf8proc_option_t>(
+        UTF8PROC_STABLE | UTF8PROC_COMPOSE | (loosely ? UTF8PROC_CASEFOLD | UTF8PROC_COMPAT : 0));
     std::uint8_t* mapped = nullptr;
     const auto length =
         utf8proc_map(as_bytes(text), static_cast<utf8proc_ssize_t>(text.size()), &mapped, options);

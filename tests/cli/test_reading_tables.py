@@ -152,7 +152,7 @@ def test_a_stray_word_in_numbers_is_an_error(stray, row):
         ("a,b\n", "no rows"),
         (
             CLEAN + "1,2\n",
-            'line 47: expected 4 values separated by commas, found 2',
+            "line 47: expected 4 values separated by commas, found 2",
         ),
         (CLEAN + "1,2,a,b,yes\n", "line 47: expected 4 values"),
         (CLEAN + '1,2,Köln,"ye', "line 47: a quote opens"),

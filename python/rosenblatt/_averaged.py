@@ -1,0 +1,78 @@
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ._estimator import COMMON_CONSTRAINTS
+from ._linear import IncrementalEstimator
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class AveragedPerceptron(IncrementalEstimator):
+    """The mean of the perceptron's weights over all its row visits, learnt with a margin.
+
+    It is about as accurate as a linear SVM. It takes the numbers as given, so scale them first.
+
+    Parameters
+    ----------
+    max_iter : int or None, default=None
+        The most epochs. None is 20,000 / rows, kept within 10 to 1,000.
+    margin : float, default=1.0
+        Updates on a row whose y·score is at most `margin * eta0 * (‖x‖² + 1)`.
+    multiclass : {"joint", "ovr"}, default="joint"
+        The true class against its best rival, or each class against the rest.
+    eta0, shuffle, max_updates, fit_intercept, class_weight, warm_start, random_state, n_jobs
+        As for `Perceptron`, whose attributes this has too.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_breast_cancer
+    >>> from sklearn.model_selection import cross_val_score
+    >>> from sklearn.pipeline import make_pipeline
+    >>> from sklearn.preprocessing import StandardScaler
+    >>> from rosenblatt import AveragedPerceptron
+    >>> X, y = load_breast_cancer(return_X_y=True)
+    >>> model = make_pipeline(StandardScaler(), AveragedPerceptron())
+    >>> print(f"{cross_val_score(model, X, y).mean():.0%}")
+    97%
+    """
+
+    _algorithm = "averaged"
+    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+        **COMMON_CONSTRAINTS,
+        "warm_start": ["boolean"],
+    }
+
+    def __init__(
+        self,
+        *,
+        max_iter: int | None = None,
+        margin: float = 1.0,
+        multiclass: str = "joint",
+        eta0: float = 1.0,
+        shuffle: bool = True,
+        max_updates: int | None = None,
+        fit_intercept: bool = True,
+        class_weight: dict[Any, float] | str | None = None,
+        warm_start: bool = False,
+        random_state: int | np.random.RandomState | None = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.max_iter = max_iter
+        self.margin = margin
+        self.multiclass = multiclass
+        self.eta0 = eta0
+        self.shuffle = shuffle
+        self.max_updates = max_updates
+        self.fit_intercept = fit_intercept
+        self.class_weight = class_weight
+        self.warm_start = warm_start
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "Self":
+        """Learns from an array, a sparse matrix or a frame. A row of weight 0 is as if absent."""
+        self._fit(X, y, sample_weight)
+        return self

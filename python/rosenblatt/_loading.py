@@ -1,0 +1,63 @@
+import json
+import os
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._averaged import AveragedPerceptron
+from ._linear import LinearEstimator
+from ._perceptron import Perceptron
+
+_ESTIMATORS: dict[str, type[LinearEstimator]] = {
+    kind._algorithm: kind for kind in (AveragedPerceptron, Perceptron)
+}
+
+
+def _as_labels(names: list[str]) -> NDArray[Any]:
+    """A file's labels as numbers if all of them are. Codes such as 007 stay text."""
+    whole = r"[+-]?(0|[1-9][0-9]{0,14})"
+    if all(re.fullmatch(whole, name) for name in names):
+        return np.array([int(name) for name in names])
+    if all(re.fullmatch(whole + r"(\.[0-9]*)?", name) for name in names):
+        return np.array([float(name) for name in names])
+    return np.array(names)
+
+
+def load(path: str | os.PathLike[str]) -> Any:
+    """Reads a model that `save` or the command line wrote. Loading runs no code.
+
+    The estimator takes numbers as the training file had them: any scaling is folded into `coef_`.
+
+    Examples
+    --------
+    >>> import rosenblatt
+    >>> rosenblatt.Perceptron().fit([[1], [2]], ["no", "yes"]).save("tiny.model")
+    >>> rosenblatt.load("tiny.model").predict([[3]])
+    array(['yes'], dtype='<U3')
+    """
+    model = _core.load(path)
+    options = json.loads(model.options.to_json())
+    kind = _ESTIMATORS[options["algorithm"]]
+    if model.annotation:
+        saved = json.loads(model.annotation)
+        parameters = saved["parameters"]
+        if isinstance(parameters["class_weight"], list):
+            parameters["class_weight"] = dict(parameters["class_weight"])
+        estimator = kind(**parameters)
+        estimator.classes_ = np.array(saved["classes"], saved["label_type"])
+        vars(estimator).update(
+            (k, v) for k, v in saved["report"].items() if re.fullmatch("[a-z].*_", k)
+        )
+    else:
+        estimator = kind(**kind._parameters_for(options))
+        estimator.classes_ = _as_labels(model.class_names())
+        vars(estimator)["_loaded"] = model
+    estimator._trainer = model.trainer()
+    estimator._fetch_planes()
+    estimator.n_features_in_ = estimator.coef_.shape[1]
+    if names := model.column_names():
+        estimator.feature_names_in_ = np.array(names, dtype=object)
+    return estimator

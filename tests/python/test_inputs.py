@@ -1,0 +1,122 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+import scipy.sparse
+
+import rosenblatt
+from rosenblatt import Perceptron
+
+rng = np.random.default_rng(0)
+X = rng.integers(0, 2, (9000, 11)).astype(float)
+y = (X[:, :3] @ [1, 2, 1] + rng.integers(0, 2, len(X))).astype(int) // 2
+NAMES = list("abcdefghijk")
+
+
+def unaligned(array):
+    return np.frombuffer(b"\0" + array.tobytes(), offset=1).reshape(array.shape)
+
+
+def mapped(array):
+    np.save("X.npy", array)
+    return np.load("X.npy", mmap_mode="r")
+
+
+FORMS = {
+    **{kind: lambda a, kind=kind: a.astype(kind) for kind in [*"?bBhHiIlLefgO", ">f8"]},
+    "fortran": np.asfortranarray,
+    "fortran float32": lambda a: np.asfortranarray(a, np.float32),
+    "strided": lambda a: np.repeat(a, 2, axis=1)[:, ::2],
+    "reversed": lambda a: a[::-1, ::-1].copy()[::-1, ::-1],
+    "unaligned": unaligned,
+    "mapped": mapped,
+    "list": np.ndarray.tolist,
+    "csr matrix": scipy.sparse.csr_matrix,
+    "csc array": scipy.sparse.csc_array,
+    "coo of integers": lambda a: scipy.sparse.coo_array(a.astype(int)),
+    "pandas": lambda a: pd.DataFrame(a, columns=NAMES),
+    "pandas unnamed": pd.DataFrame,
+    "pandas mixed": lambda a: pd.DataFrame(a, columns=NAMES).astype({"a": bool, "b": "Int64"}),
+    "polars": lambda a: pl.DataFrame(a, schema=NAMES).cast({"a": pl.Int8}),
+}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_model_and_predictions(form):
+    expected = Perceptron(max_iter=2, tol=None).fit(X, y)
+    given = FORMS[form](X)
+    model = Perceptron(max_iter=2, tol=None).fit(given, y)
+    assert np.array_equal(model.coef_, expected.coef_)
+    assert np.array_equal(model.decision_function(given), expected.decision_function(X))
+
+
+@pytest.mark.parametrize("form", ["f", "fortran", "csr matrix", "pandas", "polars"])
+@pytest.mark.parametrize(("value", "word"), [(np.nan, "NaN"), (-np.inf, "infinity")])
+def test_nan_and_infinity_are_refused_with_their_place(form, value, word):
+    bad = X.copy()
+    bad[8001, 4] = value
+    model = Perceptron(max_iter=2, tol=None).fit(FORMS[form](X), y)
+    before = model.coef_.copy()
+    for call in (model.fit, model.partial_fit, model.score):
+        with pytest.raises(ValueError, match=f"{word} at row 8001, column 4"):
+            call(FORMS[form](bad), y)
+        assert np.array_equal(model.coef_, before)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        np.array([-1, 1]),
+        np.array([2, 4], np.int16),
+        np.array([False, True]),
+        np.array([-0.0, 3.0], np.float32),
+        np.array([0.2, 0.7]),
+        np.array(["cat", "狗"]),
+        np.array(["2026-01-01", "2027-01-01"], "datetime64[D]"),
+        pd.Series(["cat", "dog"]),
+        pd.Series(["cat", "dog"], dtype="category"),
+        pl.Series(["cat", "dog"]),
+    ],
+    ids=str,
+)
+def test_labels_come_back_as_typed(labels):
+    model = Perceptron().fit([[2], [1]], labels)
+    model.save("model")
+    for same in (model, rosenblatt.load("model")):
+        assert same.predict([[2], [1]]).tolist() == np.asarray(labels).tolist()
+        assert same.score([[2], [1]], labels) == 1
+
+
+@pytest.mark.parametrize("labels", [["a", None, "b"], [0, np.nan, 1], [0.1, 0.2, 0.3], [1, 1, 1]])
+def test_labels_that_are_not_classes_are_refused(labels):
+    with pytest.raises(ValueError, match=r"missing|NaN|Unknown label type|1 class"):
+        Perceptron().fit([[1], [2], [3]], labels)
+
+
+def test_a_frames_columns_must_match():
+    frame = pd.DataFrame(X, columns=NAMES)
+    model = Perceptron().fit(frame, y)
+    assert model.feature_names_in_.tolist() == NAMES
+    with pytest.raises(ValueError, match="same order"):
+        model.predict(frame[NAMES[::-1]])
+
+
+@pytest.mark.parametrize("make", ["X", "csr_array((X.ravel(), indices, offsets))"])
+def test_floats_in_c_order_and_csr_are_not_copied(make):
+    program = f"""
+import numpy as np, resource
+from scipy.sparse import csr_array
+from rosenblatt import Perceptron
+X = np.random.default_rng(0).random((50_000, 1000), np.float32)
+indices = np.tile(np.arange(1000, dtype=np.int32), len(X))
+offsets = np.arange(0, X.size + 1, 1000, dtype=np.int32)
+y, X = X[:, 0] > 0.5, {make}
+before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+Perceptron(max_iter=1, tol=None).fit(X, y).predict(X)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", program])) < 20_000  # kB, of 200,000
