@@ -7,7 +7,7 @@ VENV := build/venv
 CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 
-.PHONY: build demo test sanitize lint format bench clean configure
+.PHONY: build demo test test-oldest sanitize lint format bench clean configure python
 
 build: configure
 	cmake --build --preset release --target rosenblatt_cli
@@ -15,12 +15,17 @@ build: configure
 demo: build
 	@scripts/demo
 
-test: $(VENV)/ready
+test: python
 	@scripts/install-packages libgtest-dev
 	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_TESTS=ON -DROSENBLATT_BENCH=ON"
 	cmake --build --preset release
 	ctest --preset release -j $(JOBS)
 	$(VENV)/bin/pytest
+
+# The estimators on the oldest scikit-learn that pyproject.toml allows.
+test-oldest: python
+	$(VENV)/bin/pip install --quiet --no-deps --upgrade --target build/oldest scikit-learn==1.6.0
+	PYTHONPATH=$(CURDIR)/build/oldest $(VENV)/bin/pytest tests/python
 
 sanitize:
 	@scripts/install-packages $(BUILD_PACKAGES) libgtest-dev
@@ -29,21 +34,23 @@ sanitize:
 	ctest --preset sanitize -j $(JOBS)
 
 CPP_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.hpp')
+TIDY = xargs -n 1 -P $(JOBS) clang-tidy --quiet
 
-lint: $(VENV)/ready
+lint: python
 	@scripts/install-packages libgtest-dev clang-format clang-tidy
 	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_TESTS=ON -DROSENBLATT_BENCH=ON"
 	@clang-format --dry-run -Werror $(CPP_FILES)
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
-	@echo $(filter %.cpp,$(CPP_FILES)) | xargs -n 1 -P $(JOBS) clang-tidy -p build/release --quiet
+	@echo $(filter-out python/%,$(filter %.cpp,$(CPP_FILES))) | $(TIDY) -p build/release
+	@echo $(filter python/%.cpp,$(CPP_FILES)) | $(TIDY) -p build/python
 
 format: $(VENV)/ready
 	@clang-format -i $(CPP_FILES)
 	$(VENV)/bin/ruff format
 
-bench: $(VENV)/ready
+bench: python
 	@scripts/install-packages dataset-fashion-mnist
 	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_BENCH=ON"
 	cmake --build --preset release --target rosenblatt_cli rosenblatt_door
@@ -56,9 +63,16 @@ configure:
 	@scripts/install-packages $(BUILD_PACKAGES)
 	cmake --preset release --log-level=WARNING $(CMAKE_FLAGS)
 
+# Builds the wheel and installs it, so that the tests meet the package as users do.
+python: $(VENV)/ready
+	@scripts/install-packages $(BUILD_PACKAGES)
+	CMAKE_ARGS="$(CMAKE_FLAGS) -DCMAKE_EXPORT_COMPILE_COMMANDS=ON" \
+		$(VENV)/bin/pip install --quiet --no-build-isolation -C build-dir=build/python .
+
 $(VENV)/ready: requirements-dev.txt
 	@scripts/install-packages $(PYTHON_PACKAGES)
 	@echo "Installing into $(VENV): $$(grep -v '^#' $< | xargs)"
 	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet 'pip>=23.1'
 	$(VENV)/bin/pip install --quiet -r $<
 	@touch $@

@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import rosenblatt
 import scipy.sparse
 from race import SETTLE_SECONDS, timed
 from run import duration
 from sklearn import linear_model
-
-import rosenblatt
 
 FIVE_EPOCHS: dict[str, Any] = {"max_iter": 5, "tol": None}
 SETTINGS: dict[str, dict[str, Any]] = {
@@ -114,7 +113,7 @@ def main() -> None:
         for name, ours, peers in cases(*draw(rng, rows, columns, classes, filled)):
             if given.only not in f"{name}; {shape}":
                 continue
-            time.sleep(SETTLE_SECONDS)
+            time.sleep(SETTLE_SECONDS / 2)
             own, peer = seconds_for(ours), min(map(seconds_for, peers))
             results.append((peer / own, f"{name} | {shape} | {duration(own)} | {duration(peer)}"))
     print("| ratio | work | data | ours | scikit-learn |\n|---|---|---|---|---|")

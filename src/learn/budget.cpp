@@ -24,19 +24,17 @@ std::size_t count_nonzeros(const Batch& batch) {
         batch.rows());
 }
 
-/// About a second's work, in units of one multiply-add on a dense row.
-std::uint64_t epochs_in_a_second(const Batch& batch, std::size_t planes) {
-    constexpr std::size_t budget = 10'000'000'000;
+}  // namespace
+
+std::uint64_t epoch_work(const Batch& batch, std::size_t planes) {
     constexpr std::size_t per_epoch = 10'000;
     constexpr std::size_t per_row = 48;
     constexpr std::size_t per_test = 8;
     constexpr std::size_t per_sparse_value = 6;
     const std::size_t values = std::min(batch.size() * column_count(batch.rows()),
                                         per_sparse_value * count_nonzeros(batch));
-    return budget / (per_epoch + batch.size() * (per_row + per_test * planes) + values * planes);
+    return per_epoch + batch.size() * (per_row + per_test * planes) + values * planes;
 }
-
-}  // namespace
 
 std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_t planes) {
     if (options.epochs) return *options.epochs;
@@ -47,7 +45,7 @@ std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_
     if (options.algorithm == Algorithm::averaged) {
         return std::clamp<std::uint64_t>(20'000 / batch.size(), fewest_epochs, 1'000);
     }
-    return std::max(fewest_epochs, epochs_in_a_second(batch, planes));
+    return std::max(fewest_epochs, work_in_a_second / epoch_work(batch, planes));
 }
 
 }  // namespace rosenblatt

@@ -6,6 +6,12 @@
 
 namespace rosenblatt {
 
+/// Work is counted in multiply-adds on a dense row.
+constexpr std::uint64_t work_in_a_second = 10'000'000'000;
+
+/// The same for dense and sparse storage. It takes a pass over the values.
+std::uint64_t epoch_work(const Batch& batch, std::size_t planes);
+
 /// The limit on epochs: the one in the options, or else the algorithm's default for these rows.
 /// It counts work and never time, and is the same for dense and sparse storage.
 std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_t planes);

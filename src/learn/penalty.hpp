@@ -11,6 +11,7 @@
 // weight, and then made in one go, so a sparse row costs no more than its entries.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -120,7 +121,6 @@ private:
     void catch_up(std::size_t k, std::size_t column) {
         const std::size_t place = weights_.planes.each[k].start + column * weights_.layout().width;
         T& weight = weights_.planes.weights[place];
-        if (weight == 0) return;
         const Moment& then = caught_up_[column];
         if (then.visits == visits_) return;
         double& paid = weights_.paid[place];
@@ -128,13 +128,15 @@ private:
         const double arrears = owed(k, then.visits) + sign * paid;
         const double left =
             std::abs(weight) - arrears * then.next_inverse - (total_pull_ - then.total_pull);
-        if (left > 0) {
-            weight = static_cast<T>(sign * left);
-            paid = -sign * owed(k, visits_);
-        } else {
+        // Whether a weight is zero is a coin toss, so only its getting there may be a branch.
+        if (std::min(std::abs(double{weight}), -left) > 0) [[unlikely]] {
             paid -= sign * moved_until_zero(std::abs(weight) / then.next_inverse, arrears);
             weight = 0;
+            return;
         }
+        const std::array<double, 2> paid_now = {paid, -sign * owed(k, visits_)};
+        paid = paid_now[weight != 0 ? 1 : 0];
+        weight = static_cast<T>(sign * (left + std::abs(left)) / 2);
     }
 
     /// How much of a weight the L1 moves take, and not the decay, on its way down to zero.

@@ -1,7 +1,8 @@
 // A problem has stalled once its mean loss, or its error on held-out rows, has failed to beat its
 // best by the tolerance for so many epochs running. That is scikit-learn's test. But the loss of a
 // small separable problem doesn't fall at all until the very end, so a stall on the training loss
-// is forgiven for up to (50,000 / rows)² epochs, unless separation is out of reach.
+// is forgiven for up to (50,000 / rows)² epochs or a sixtieth of a second's work, whichever is
+// less, unless separation is out of reach.
 //
 // After steps that sum to S, w has moved at least S·γ along the best plane (Novikoff, 1962). So
 // γ ≤ ‖w − w₀‖ / S, and the bound on updates, (R/γ)², is at least (R·S / ‖w − w₀‖)². Separation is
@@ -12,6 +13,7 @@
 #include <numeric>
 #include <type_traits>
 
+#include "learn/budget.hpp"
 #include "model/scorer.hpp"
 
 namespace rosenblatt {
@@ -25,7 +27,12 @@ PlateauWatch<T>::PlateauWatch(const Weights<T>& weights, std::span<Problem> prob
       options_(options),
       epoch_limit_(epoch_limit),
       records_(problems.size()) {
-    if (!in_grace(1)) return;
+    constexpr double small_rows = 50'000;
+    const double smallness = small_rows / static_cast<double>(batch.size());
+    if (smallness < 2 || !batch.held_out().empty() || options.penalty.applies()) return;
+    grace_epochs_ = std::min(static_cast<std::uint64_t>(smallness * smallness),
+                             work_in_a_second / 60 / epoch_work(batch, weights.layout().planes));
+    if (grace_epochs_ <= options.plateau.value().patience) return;
     for (std::size_t i = 0; i < problems.size(); ++i) {
         const Norms norms = norms_of(problems[i]);
         records_[i].starting_norm = std::sqrt(norms.squared + norms.squared_bias);
@@ -48,7 +55,7 @@ void PlateauWatch<T>::end_epoch(std::uint64_t epochs) {
         const bool stalled = record.epochs_stalled >= plateau.patience;
         record.has_stalled |= stalled;
         if ((record.has_stalled && epochs == epoch_limit_) ||
-            (stalled && !(in_grace(epochs) && may_yet_separate(problem, record)))) {
+            (stalled && !(epochs < grace_epochs_ && may_yet_separate(problem, record)))) {
             problem.stopped = StopReason::plateau;
         }
     }
@@ -116,13 +123,6 @@ std::vector<double> PlateauWatch<T>::held_out_errors() const {
     if (total == 0) throw InputError("the sample weights of the held-out rows are all zero");
     for (double& error : errors) error /= total;
     return errors;
-}
-
-template <class T>
-bool PlateauWatch<T>::in_grace(std::uint64_t epochs) const {
-    const double smallness = 50'000 / static_cast<double>(batch_.size());
-    return batch_.held_out().empty() && !options_.penalty.applies() &&
-           static_cast<double>(epochs) < smallness * smallness;
 }
 
 template <class T>

@@ -38,7 +38,6 @@ private:
     [[nodiscard]] Norms norms_of(const Problem& problem) const;
     [[nodiscard]] double mean_objective(const Problem& problem) const;
     [[nodiscard]] std::vector<double> held_out_errors() const;
-    [[nodiscard]] bool in_grace(std::uint64_t epochs) const;
     [[nodiscard]] bool may_yet_separate(const Problem& problem, const Record& record);
 
     const Weights<T>& weights_;
@@ -46,6 +45,7 @@ private:
     const Batch& batch_;
     const Options& options_;
     std::uint64_t epoch_limit_;
+    std::uint64_t grace_epochs_ = 0;
     std::vector<Record> records_;
     std::optional<double> squared_radius_;
 };

@@ -155,7 +155,7 @@ private:
     double add_row(const Row& x, T step, T* w, double* sums, double age, double peak) const {
         const std::size_t spacing = weights_.layout().width;
         if constexpr (!Row::is_sparse) {
-            if (spacing == 1) return kernels_.add(x, step, w, sums, age);
+            if (spacing == 1 && x.size > tiny_row) return kernels_.add(x, step, w, sums, age);
         }
         T largest = 0;
         for (std::size_t i = 0; i < x.size; ++i) {

@@ -1,109 +1,49 @@
-// Prediction: with one plane, class 1 if w·x + b > 0; with more, the first class whose score is
-// highest.
-
 #include "rosenblatt/linear_model.hpp"
 
-#include <algorithm>
-#include <numeric>
-#include <type_traits>
-
 #include "model/checked_rows.hpp"
-#include "model/scorer.hpp"
-#include "support/parallel.hpp"
+#include "model/prediction.hpp"
+#include "rosenblatt/error.hpp"
 
 namespace rosenblatt {
 namespace {
 
-Label label_of(std::span<const double> scores) {
-    if (scores.size() == 1) return scores[0] > 0 ? 1 : 0;
-    return static_cast<Label>(std::max_element(scores.begin(), scores.end()) - scores.begin());
-}
-
-struct Outputs {
-    std::span<Label> labels;
-    std::span<double> scores;
-};
-
-template <class Matrix, class Weight>
-void predict_plainly(std::span<const Weight> weights, std::span<const double> bias,
-                     const Matrix& matrix, const Outputs& out) {
-    std::vector<double> scratch(out.scores.empty() ? bias.size() : 0);
-    for (std::size_t i = 0; i < matrix.rows; ++i) {
-        const std::span<double> scores =
-            out.scores.empty() ? scratch : out.scores.subspan(i * bias.size(), bias.size());
-        for (std::size_t k = 0; k < bias.size(); ++k) {
-            scores[k] = plain_dot(row_at(matrix, i), &weights[k * matrix.columns]) + bias[k];
-            if (std::isnan(scores[k])) throw NotFinite();
-        }
-        out.labels[i] = label_of(scores);
+/// Returns the number of features.
+std::size_t check(const Prediction& job, std::size_t rows) {
+    const std::size_t weights =
+        std::visit([](auto values) { return values.size(); }, job.model.weights);
+    if (job.planes() == 0 || weights % job.planes() != 0) {
+        throw InputError("a model needs one bias, and the same number of weights, for each plane");
     }
-}
-
-/// The row with values of type T, which are put in `scratch` if it has narrower ones.
-template <class T, class Row>
-auto widened(const Row& x, std::vector<T>& scratch) {
-    if constexpr (std::is_same_v<T, typename Row::Value>) {
-        return x;
-    } else {
-        scratch.assign(x.values, x.values + x.size);
-        if constexpr (Row::is_sparse) {
-            return SparseRow<T, std::remove_cvref_t<decltype(*x.indices)>>{scratch.data(),
-                                                                           x.indices, x.size};
-        } else {
-            return DenseRow<T>{scratch.data(), x.size};
-        }
+    if (job.labels.size() != rows ||
+        (!job.scores.empty() && job.scores.size() != rows * job.planes())) {
+        throw InputError(
+            "predict needs room for a label, and a score for each plane, for each row");
     }
+    return weights / job.planes();
 }
 
-template <class T, class Matrix>
-void predict_range(const Planes<T>& planes, const Matrix& matrix, std::size_t first,
-                   std::size_t last, const Outputs& out) {
-    std::vector<T> scratch;
-    using Row = decltype(widened(row_at(matrix, 0), scratch));
-    const std::size_t count = planes.layout.planes;
-    std::vector<std::size_t> all(count);
-    std::iota(all.begin(), all.end(), 0);
-    Scorer<Row> scorer(planes, all);
-    const std::size_t ahead = fetch_distance(matrix);
-
-    for (std::size_t i = first; i < last; ++i) {
-        const Row x = widened(row_at(matrix, i), scratch);
-        if constexpr (std::is_same_v<Row, RowOf<Matrix>>) {
-            scorer.load(x, row_at(matrix, std::min(i + ahead, last - 1)));
-        } else {
-            scorer.load(x, x);
-        }
-        const auto label = static_cast<Label>(scorer.label());
-        out.labels[i] = label;
-        if (out.scores.empty()) continue;
-
-        const std::span<double> scores = out.scores.subspan(i * count, count);
-        for (std::size_t k = 0; k < count; ++k) scores[k] = scorer.estimate(k);
-        if (label_of(scores) == label) continue;
-        // Near a tie the estimates can contradict the label, and the plain scores can't.
-        for (std::size_t k = 0; k < count; ++k) scores[k] = scorer.exact(k);
-    }
+/// Turning rows on their side costs about a cycle a value, unless they lie that way already, and
+/// saves a sum across the lanes for each row and plane.
+bool suits_tiles(const Strided& matrix, std::size_t planes) {
+    const bool on_their_side = std::abs(matrix.row_step) < std::abs(matrix.column_step);
+    return matrix.rows >= 16 && matrix.columns <= (matrix.is_single() ? 2048 : 16384) &&
+           (on_their_side || matrix.columns <= 8 + 16 * planes);
 }
 
-template <class Matrix, class Weight>
-void predict_matrix(std::span<const Weight> weights, std::span<const double> bias,
-                    const Matrix& matrix, const Outputs& out, unsigned requested_threads) {
+template <class Matrix>
+void predict_checked(const Prediction& job, const Matrix& matrix) {
     // Laying out the weights for the kernels costs as much as a few dense rows do.
     if (matrix.values.size() < 4 * matrix.columns) {
-        predict_plainly(weights, bias, matrix, out);
+        std::vector<double> scratch(job.planes());
+        for (std::size_t i = 0; i < matrix.rows; ++i)
+            job.decide_plainly(row_at(matrix, i), i, scratch);
         return;
     }
-    using T = std::common_type_t<Weight, typename Matrix::Value>;
-    const Planes<T> planes(
-        WeightLayout::best_for<T>(bias.size(), matrix.columns, RowOf<Matrix>::is_sparse),
-        {weights, bias});
-    const std::size_t work = (matrix.values.size() + 32 * matrix.rows) * (3 + bias.size());
-    const unsigned threads = threads_for(work, 1U << 22U, requested_threads);
-    const std::size_t parts = threads == 1 ? 1 : 8 * threads;
-    parallel_for(parts, threads, [&](std::size_t part, unsigned /*worker*/) {
-        predict_range(planes, matrix, matrix.rows * part / parts, matrix.rows * (part + 1) / parts,
-                      out);
-    });
+    if constexpr (!RowOf<Matrix>::is_sparse) {
+        if (suits_tiles(Strided::of(matrix), job.planes()))
+            return predict_by_tile(job, Strided::of(matrix));
+    }
+    predict_by_row(job, matrix);
 }
 
 }  // namespace
@@ -128,26 +68,26 @@ LinearView LinearModel::view() const {
 
 void predict(const LinearView& model, const Rows& rows, std::span<Label> labels,
              std::span<double> scores, unsigned threads) {
-    const std::size_t planes = model.bias.size();
-    const std::size_t weights =
-        std::visit([](auto values) { return values.size(); }, model.weights);
-    if (planes == 0 || weights % planes != 0) {
-        throw InputError("a model needs one bias, and the same number of weights, for each plane");
-    }
-    if (labels.size() != row_count(rows) ||
-        (!scores.empty() && scores.size() != labels.size() * planes)) {
-        throw InputError(
-            "predict needs room for a label, and a score for each plane, for each row");
-    }
-    const CheckedRows checked(rows, weights / planes, threads);
+    const Prediction job = {model, labels, scores, threads};
+    const CheckedRows checked(rows, check(job, row_count(rows)), threads);
     try {
-        std::visit(
-            [&](auto values, const auto& matrix) {
-                predict_matrix(values, model.bias, matrix, {labels, scores}, threads);
-            },
-            model.weights, checked.view());
+        std::visit([&](const auto& matrix) { predict_checked(job, matrix); }, checked.view());
     } catch (const NotFinite&) {
         explain_not_finite(checked.view());
+    }
+}
+
+void predict(const LinearView& model, const Strided& matrix, std::span<Label> labels,
+             std::span<double> scores, unsigned threads) {
+    const Prediction job = {model, labels, scores, threads};
+    if (check(job, matrix.rows) != matrix.columns || matrix.rows < 16 || matrix.columns == 0) {
+        return predict(model, DenseCopy(matrix, threads).view(), labels, scores, threads);
+    }
+    try {
+        suits_tiles(matrix, job.planes()) ? predict_by_tile(job, matrix)
+                                          : predict_by_row(job, matrix);
+    } catch (const NotFinite&) {
+        explain_not_finite(DenseCopy(matrix, threads).view());
     }
 }
 

@@ -21,6 +21,9 @@
 
 namespace rosenblatt {
 
+/// Up to this many values, a plain loop is quicker than a call to a kernel.
+constexpr std::size_t tiny_row = 6;
+
 /// Both ends are NaN when nothing is known, so that no comparison with them holds.
 struct Interval {
     double low;
@@ -32,6 +35,25 @@ template <class Exactly>
 bool at_most(Interval a, Interval b, Exactly exactly) {
     if (a.low > b.high) return false;
     return a.high <= b.low || exactly();
+}
+
+/// An error of at most relative · Σ|terms| + underflow.
+struct RoundingBound {
+    double relative;
+    double underflow;
+};
+
+/// How far a sum of `size` products, with at most so many roundings in T, is from the plain sum.
+template <class T>
+RoundingBound rounding_bound(double size, double roundings) {
+    const double terms = size + simd::extra_roundings;
+    const double first_order = roundings * (std::numeric_limits<T>::epsilon() / 2) +
+                               terms * std::numeric_limits<double>::epsilon();
+    // While that is small, an eighth more covers the denominator of the bound, the error of ‖x‖²
+    // itself, and the rounding of the bound. A product too small for the type is off by an
+    // amount, and not by a share of itself.
+    return {first_order < 1.0 / 32 ? 1.125 * first_order : std::numeric_limits<double>::quiet_NaN(),
+            2 * terms * std::numeric_limits<T>::min()};
 }
 
 /// Scores one row after another against some of the planes.
@@ -53,7 +75,9 @@ public:
         panels_ = {planes.weights.data(), planes.layout.width, planes.layout.stride(),
                    panel_numbers_};
         kernel_ = simd::dot_kernel<Row>(panels_, planes.layout.features);
-        set_row_size(planes.layout.features);
+        is_tiny_ =
+            !Row::is_sparse && planes.layout.planes == 1 && planes.layout.features <= tiny_row;
+        if (!is_tiny_) set_row_size(planes.layout.features);
     }
 
     Scorer(const Scorer&) = delete;
@@ -62,11 +86,19 @@ public:
     /// Estimates the scores of a row, for the calls below. If the row is too large for that, or
     /// isn't finite, every interval is unknown.
     void load(const Row& x, const Row& upcoming) {
-        if constexpr (Row::is_sparse) set_row_size(x.size);
-        squared_norm_ = kernel_.run(x, upcoming, panels_, dots_.data());
         row_ = &x;
-        const double magnitude = peak_ * std::sqrt(size_ * (squared_norm_ + underflow_));
-        error_ = relative_error_ * magnitude + underflow_;
+        if constexpr (Row::is_sparse) {
+            set_row_size(x.size);
+        } else if (is_tiny_) {
+            __builtin_prefetch(upcoming.values);
+            __builtin_prefetch(upcoming.values + x.size - 1);
+            dots_[0] = plain_dot(x, panels_.weights);
+            squared_norm_ = plain_squared_norm(x);
+            return;
+        }
+        squared_norm_ = kernel_.run(x, upcoming, panels_, dots_.data());
+        const double magnitude = peak_ * std::sqrt(size_ * (squared_norm_ + rounding_.underflow));
+        error_ = rounding_.relative * magnitude + rounding_.underflow;
         if (!(magnitude < std::numeric_limits<T>::max() / 4)) [[unlikely]] {
             error_ = squared_norm_ = unknown;
         }
@@ -93,7 +125,7 @@ public:
     }
 
     [[nodiscard]] Interval squared_norm_bounds() const {
-        const double error = relative_error_ * squared_norm_ + underflow_;
+        const double error = rounding_.relative * squared_norm_ + rounding_.underflow;
         return {squared_norm_ - error, squared_norm_ + error};
     }
 
@@ -110,7 +142,9 @@ public:
     }
 
     [[nodiscard]] bool is_positive(std::size_t k) const {
-        return !at_most(bounds(k), {0, 0}, [&] { return exact(k) <= 0; });
+        // The answer is a coin toss, so only whether it is known may be a branch.
+        const auto [low, high] = bounds(k);
+        return low * high > 0 ? low > 0 : exact(k) > 0;
     }
 
     /// With one plane, class 1 if its score is above 0; with more, the first with the highest
@@ -163,16 +197,9 @@ private:
 
     void set_row_size(std::size_t size) {
         size_ = static_cast<double>(static_cast<std::ptrdiff_t>(size));
-        const double any_order = size_ + simd::extra_roundings;
-        const double roundings =
-            kernel_.roundings != 0 ? static_cast<double>(kernel_.roundings) : any_order;
-        const double first_order = roundings * (std::numeric_limits<T>::epsilon() / 2) +
-                                   any_order * std::numeric_limits<double>::epsilon();
-        // While this is small, an eighth more covers the denominator of the bound, the error of
-        // ‖x‖² itself, and the rounding of the bound.
-        relative_error_ = first_order < 1.0 / 32 ? 1.125 * first_order : unknown;
-        // A product too small for the type is off by an amount, and not by a share of itself.
-        underflow_ = 2 * any_order * std::numeric_limits<T>::min();
+        rounding_ =
+            rounding_bound<T>(size_, kernel_.roundings != 0 ? static_cast<double>(kernel_.roundings)
+                                                            : size_ + simd::extra_roundings);
     }
 
     const Planes<T>& planes_;
@@ -181,13 +208,14 @@ private:
     simd::Panels<T> panels_;
     simd::DotKernel<Row> kernel_{};
     Buffer<double> dots_;
+    /// Then the plain sums are quicker than any filter, and the error stays 0.
+    bool is_tiny_ = false;
     double peak_ = 0;
     double scale_ = 1;
 
     const Row* row_ = nullptr;
     double size_ = 0;
-    double relative_error_ = 0;
-    double underflow_ = 0;
+    RoundingBound rounding_{};
     double squared_norm_ = 0;
     double error_ = 0;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-// Matrices that the kernels can't read as they are: in column order, sliced, or of integers.
+// Dense matrices in any layout and of any type of number.
 
 #include <cstddef>
 #include <type_traits>
@@ -29,9 +29,39 @@ struct Strided {
     std::size_t columns;
     std::ptrdiff_t row_step;
     std::ptrdiff_t column_step;
+
+    template <class T>
+    static Strided of(const Dense<T>& matrix) {
+        return {reinterpret_cast<const char*>(matrix.values.data()),
+                number_type_of<T>,
+                matrix.rows,
+                matrix.columns,
+                static_cast<std::ptrdiff_t>(matrix.columns * sizeof(T)),
+                sizeof(T)};
+    }
+
+    [[nodiscard]] Strided slice(std::size_t first, std::size_t count) const {
+        return {start + static_cast<std::ptrdiff_t>(first) * row_step,
+                type,
+                count,
+                columns,
+                row_step,
+                column_step};
+    }
+
+    [[nodiscard]] Strided transposed() const {
+        return {start, type, columns, rows, column_step, row_step};
+    }
+
+    /// Floats stay floats, and any other type is taken as doubles.
+    [[nodiscard]] bool is_single() const { return type == number_type_of<float>; }
+
+    /// Writes value (i, j) to out[i * spacing + j].
+    template <class T>
+    void copy_to(T* out, std::size_t spacing) const;
 };
 
-/// The same values row after row: floats as floats, and any other type as doubles.
+/// The same values, row after row.
 class DenseCopy {
 public:
     DenseCopy(const Strided& matrix, unsigned threads);
@@ -43,7 +73,7 @@ private:
     Rows view_;
 };
 
-/// As the other predict, converting a few rows at a time so that they stay in the cache.
+/// As the other predict, converting a few rows at a time.
 void predict(const LinearView& model, const Strided& matrix, std::span<Label> labels,
              std::span<double> scores, unsigned threads);
 

@@ -15,6 +15,7 @@
 
 #include "simd/dot-inl.hpp"
 #include "simd/elements-inl.hpp"
+#include "simd/tile-inl.hpp"
 
 #ifndef ROSENBLATT_SIMD_TABLE
 #define ROSENBLATT_SIMD_TABLE
@@ -25,8 +26,8 @@ using ChooseDot = DotKernel<Row> (*)(const Panels<typename Row::Value>&, std::si
 
 template <class T>
 using KernelsOf =
-    std::tuple<ElementKernels<T>, ChooseDot<DenseRow<T>>, ChooseDot<SparseRow<T, std::int32_t>>,
-               ChooseDot<SparseRow<T, std::int64_t>>>;
+    std::tuple<ElementKernels<T>, TileKernels<T>, ChooseDot<DenseRow<T>>,
+               ChooseDot<SparseRow<T, std::int32_t>>, ChooseDot<SparseRow<T, std::int64_t>>>;
 
 /// All that one target offers. Highway can't dispatch templates, so it dispatches this.
 struct Table {
@@ -41,6 +42,10 @@ namespace rosenblatt::simd::HWY_NAMESPACE {
 
 template <class T>
 constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, all_finite<T>},
+                                     {{multiply_dense<true, T>, multiply_sparse<true, T>},
+                                      {multiply_dense<false, T>, multiply_sparse<false, T>},
+                                      squared_norms<T>,
+                                      find_leaders<T>},
                                      choose_dot<DenseRow<T>>,
                                      choose_dot<SparseRow<T, std::int32_t>>,
                                      choose_dot<SparseRow<T, std::int64_t>>};
@@ -76,6 +81,11 @@ ElementKernels<T> element_kernels() {
     return std::get<ElementKernels<T>>(dispatch<T>());
 }
 
+template <class T>
+TileKernels<T> tile_kernels() {
+    return std::get<TileKernels<T>>(dispatch<T>());
+}
+
 std::string_view target_name() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(table)()->target); }
 
 template DotKernel<DenseRow<float>> dot_kernel(const Panels<float>&, std::size_t);
@@ -86,6 +96,8 @@ template DotKernel<SparseRow<float, std::int64_t>> dot_kernel(const Panels<float
 template DotKernel<SparseRow<double, std::int64_t>> dot_kernel(const Panels<double>&, std::size_t);
 template ElementKernels<float> element_kernels();
 template ElementKernels<double> element_kernels();
+template TileKernels<float> tile_kernels();
+template TileKernels<double> tile_kernels();
 
 }  // namespace rosenblatt::simd
 #endif

@@ -1,5 +1,6 @@
 #include "support/parallel.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -30,6 +31,20 @@ unsigned available_cores() {
     return cores;
 }
 
+/// Linux often queues a new thread behind its parent, and takes milliseconds to move it to an idle
+/// core. Barring the parent's core for an instant moves it at once.
+void move_to_another_core([[maybe_unused]] std::jthread& thread) {
+#ifdef __linux__
+    cpu_set_t allowed;
+    const int here = sched_getcpu();
+    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+    cpu_set_t others = allowed;
+    CPU_CLR(static_cast<std::size_t>(here), &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
+    pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
+#endif
+}
+
 }  // namespace
 
 unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned requested) {
@@ -52,7 +67,7 @@ void parallel_for(std::size_t count, unsigned threads,
                 task(index, worker);
             } catch (...) {
                 next = count;
-                const std::scoped_lock lock(failure_lock);
+                const std::scoped_lock guard(failure_lock);
                 if (index < failed_index) {
                     failed_index = index;
                     failure = std::current_exception();
@@ -61,14 +76,21 @@ void parallel_for(std::size_t count, unsigned threads,
         }
     };
     {
+        std::mutex starting;
         std::vector<std::jthread> helpers;
+        std::unique_lock lock(starting);
         for (unsigned worker = 1; worker < std::min<std::size_t>(threads, count); ++worker) {
             try {
-                helpers.emplace_back(work, worker);
+                move_to_another_core(helpers.emplace_back([&, worker] {
+                    work(worker);
+                    // A thread that has ended can't be told from the caller when it is moved.
+                    const std::scoped_lock wait(starting);
+                }));
             } catch (const std::system_error&) {
                 break;  // The threads that did start share the work.
             }
         }
+        lock.unlock();
         work(0);
     }
     if (failure) std::rethrow_exception(failure);

@@ -4,11 +4,10 @@ import pickle
 
 import numpy as np
 import pytest
-import scipy.sparse
-from sklearn.datasets import load_iris, make_classification
-
 import rosenblatt
+import scipy.sparse
 from rosenblatt import AveragedPerceptron, Perceptron
+from sklearn.datasets import load_iris, make_classification
 
 X, y = make_classification(120, n_informative=6, n_classes=3, flip_y=0.2, random_state=0)
 both = pytest.mark.parametrize("kind", [Perceptron, AveragedPerceptron])

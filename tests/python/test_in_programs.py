@@ -15,16 +15,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+import rosenblatt
+from rosenblatt import AveragedPerceptron, Perceptron
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.datasets import dump_svmlight_file, load_digits
 from sklearn.ensemble import BaggingClassifier
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import CREDIT, IRIS, learn, predictions, run
 
-import rosenblatt
-from rosenblatt import AveragedPerceptron, Perceptron
+from support import CREDIT, IRIS, learn, predictions, run
 
 X, y = load_digits(return_X_y=True)
 

@@ -5,13 +5,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-import scipy.sparse
-
 import rosenblatt
+import scipy.sparse
 from rosenblatt import Perceptron
 
 rng = np.random.default_rng(0)
-X = rng.integers(0, 2, (9000, 11)).astype(float)
+X = rng.integers(0, 2, (12_000, 11)).astype(float)
 y = (X[:, :3] @ [1, 2, 1] + rng.integers(0, 2, len(X))).astype(int) // 2
 NAMES = list("abcdefghijk")
 

@@ -5,16 +5,15 @@ import warnings
 
 import numpy as np
 import pytest
+import rosenblatt
 import scipy.sparse
 import sklearn.linear_model
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rosenblatt import Perceptron
 from sklearn.datasets import make_classification
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import parametrize_with_checks
-
-import rosenblatt
-from rosenblatt import Perceptron
 
 Original = sklearn.linear_model.Perceptron
 ESTIMATORS = [getattr(rosenblatt, name)() for name in rosenblatt.__all__ if "Perceptron" in name]

@@ -1,0 +1,98 @@
+// A label is clear when its score leads the next by more than twice the bound on a score's error
+// (see scorer.hpp). Any other row gets the plain scores.
+
+#include <array>
+#include <numeric>
+
+#include "model/prediction.hpp"
+#include "model/scorer.hpp"
+#include "simd/tile.hpp"
+
+namespace rosenblatt {
+namespace {
+
+template <class T>
+class TilePredictor {
+public:
+    TilePredictor(const Prediction& job, const Strided& matrix)
+        : job_(job), matrix_(matrix), planes_({job.planes(), matrix.columns}, job.model) {
+        // One plane competes with a score of zero.
+        offsets_.resize(job.planes() == 1 ? 1 : 0);
+        double peak = 0;
+        double largest_bias = 0;
+        for (const auto& plane : planes_.each) {
+            weights_.push_back({&planes_.weights[plane.start], matrix.columns});
+            offsets_.push_back(static_cast<T>(plane.bias));
+            peak = std::max(peak, plane.peak);
+            largest_bias = std::max(largest_bias, std::abs(plane.bias));
+        }
+        const auto size = static_cast<double>(matrix.columns);
+        const RoundingBound bound = rounding_bound<T>(size, size + simd::extra_roundings);
+        const double reach = peak * std::sqrt(size);
+        const double room = std::numeric_limits<T>::max() / 4 - largest_bias;
+        const double error =
+            bound.relative * (reach * std::sqrt(bound.underflow) + largest_bias) + bound.underflow;
+        // The smallest normal number keeps the slope from rounding down to nothing.
+        lead_ = {static_cast<T>(2 * bound.relative * reach + std::numeric_limits<T>::min()),
+                 static_cast<T>(2 * error),
+                 static_cast<T>(std::min<double>(room / reach, std::numeric_limits<T>::max()))};
+    }
+
+    void predict(std::size_t first, std::size_t last) const {
+        Buffer<T> lines(matrix_.columns * lanes);
+        Buffer<T> products((offsets_.size() + 1) * lanes);
+        T* own_products = &products[(offsets_.size() - weights_.size()) * lanes];
+        T* norms = &products[offsets_.size() * lanes];
+        std::array<Label, lanes> leaders{};
+        for (; first < last; first += lanes) {
+            const simd::Tile<T> tile = {lines.data(), matrix_.columns,
+                                        std::min(lanes, last - first)};
+            matrix_.slice(first, tile.rows).transposed().copy_to(lines.data(), lanes);
+            kernels_.fused.dense(tile, weights_, own_products);
+            kernels_.squared_norms(tile, norms);
+            kernels_.find_leaders(products.data(), offsets_, norms, lead_, leaders.data());
+            std::copy_n(leaders.begin(), tile.rows, &job_.labels[first]);
+
+            for (std::size_t lane = 0; !job_.scores.empty() && lane < tile.rows; ++lane) {
+                double* scores = job_.scores_of(first + lane).data();
+                for (std::size_t k = 0; k < weights_.size(); ++k)
+                    scores[k] = own_products[k * lanes + lane] + job_.model.bias[k];
+            }
+            if (std::reduce(leaders.begin(), leaders.end(), 0, std::bit_or()) >= 0) continue;
+            for (std::size_t lane = 0; lane < tile.rows; ++lane) {
+                if (leaders[lane] < 0) decide_plainly(first + lane);
+            }
+        }
+    }
+
+private:
+    static constexpr std::size_t lanes = simd::tile_rows<T>;
+
+    void decide_plainly(std::size_t row) const {
+        std::vector<double> scratch(matrix_.columns + job_.planes());
+        matrix_.slice(row, 1).copy_to(scratch.data(), matrix_.columns);
+        job_.decide_plainly(DenseRow<double>{scratch.data(), matrix_.columns}, row,
+                            std::span(scratch).subspan(matrix_.columns));
+    }
+
+    const Prediction& job_;
+    const Strided& matrix_;
+    Planes<T> planes_;
+    std::vector<DenseRow<T>> weights_;
+    std::vector<T> offsets_;
+    simd::Lead<T> lead_{};
+    simd::TileKernels<T> kernels_ = simd::tile_kernels<T>();
+};
+
+}  // namespace
+
+void predict_by_tile(const Prediction& job, const Strided& matrix) {
+    with_common_type(job.model, matrix.is_single(), [&]<class T>(T /*type*/) {
+        const TilePredictor<T> predictor(job, matrix);
+        job.in_parallel(matrix.rows * matrix.columns, [&](std::size_t first, std::size_t last) {
+            predictor.predict(first, last);
+        });
+    });
+}
+
+}  // namespace rosenblatt

@@ -1,0 +1,78 @@
+#pragma once
+
+// Prediction: with one plane, class 1 if w·x + b > 0; with more, the first class whose score is
+// highest. There are two filters in front of that, for different shapes of data.
+
+#include <algorithm>
+#include <span>
+
+#include "model/plain_score.hpp"
+#include "model/strided.hpp"
+#include "support/parallel.hpp"
+
+namespace rosenblatt {
+
+inline Label label_of(std::span<const double> scores) {
+    if (scores.size() == 1) return scores[0] > 0 ? 1 : 0;
+    return static_cast<Label>(std::max_element(scores.begin(), scores.end()) - scores.begin());
+}
+
+/// A model, and where its answers go.
+struct Prediction {
+    LinearView model;
+    std::span<Label> labels;
+    /// Empty if they aren't wanted.
+    std::span<double> scores;
+    unsigned requested_threads;
+
+    [[nodiscard]] std::size_t planes() const { return model.bias.size(); }
+    [[nodiscard]] std::span<double> scores_of(std::size_t row) const {
+        return scores.subspan(row * planes(), planes());
+    }
+
+    /// Answers for one row from its plain scores. `scratch` has room for them.
+    template <class Row>
+    void decide_plainly(const Row& x, std::size_t row, std::span<double> scratch) const {
+        const std::span<double> plain = scores.empty() ? scratch : scores_of(row);
+        std::visit(
+            [&](auto weights) {
+                const std::size_t features = weights.size() / planes();
+                for (std::size_t k = 0; k < planes(); ++k) {
+                    plain[k] = plain_dot(x, &weights[k * features]) + model.bias[k];
+                    if (std::isnan(plain[k])) throw NotFinite();
+                }
+            },
+            model.weights);
+        labels[row] = label_of(plain);
+    }
+
+    /// Calls predict(first, last) for runs of rows, on as many threads as gain.
+    template <class Predict>
+    void in_parallel(std::size_t values, Predict predict) const {
+        const std::size_t rows = labels.size();
+        const unsigned threads =
+            threads_for((values + 8 * rows) * (8 + planes()), 1U << 22U, requested_threads);
+        const std::size_t parts =
+            threads == 1 ? 1 : std::min<std::size_t>(8 * threads, divide_up(rows, 32));
+        parallel_for(parts, threads, [&](std::size_t part, unsigned /*worker*/) {
+            predict(rows * part / parts, rows * (part + 1) / parts);
+        });
+    }
+};
+
+/// One row at a time, with the lanes along the row. For long or sparse rows.
+void predict_by_row(const Prediction& job, const Rows& rows);
+void predict_by_row(const Prediction& job, const Strided& matrix);
+
+/// Many rows at a time, with a lane for each. For short rows, many classes, or columns that lie
+/// together.
+void predict_by_tile(const Prediction& job, const Strided& matrix);
+
+/// Calls use(T{}) with the wider of the weights' type and the rows'.
+template <class Use>
+void with_common_type(const LinearView& model, bool single_rows, Use use) {
+    single_rows&& std::holds_alternative<std::span<const float>>(model.weights) ? use(float{})
+                                                                                : use(double{});
+}
+
+}  // namespace rosenblatt
