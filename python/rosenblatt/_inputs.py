@@ -17,6 +17,12 @@ _NUMBERS = _FLOATS | frozenset(map(np.dtype, "bhilqBHILQ?"))
 _CSR = (scipy.sparse.csr_matrix, scipy.sparse.csr_array)
 
 
+def compact(values: Any, dtype: Any) -> NDArray[Any]:
+    """C-ordered and aligned, and a copy only if it wasn't."""
+    array = np.asarray(values, dtype, order="C")
+    return array if array.flags.aligned else array.copy()
+
+
 def _unwrap(X: Any) -> tuple[Any, list[str] | None]:
     """The array within a list or a frame, and the frame's column names if they are all text."""
     if type(X) is list or type(X) is np.memmap:
@@ -34,9 +40,9 @@ def _unwrap(X: Any) -> tuple[Any, list[str] | None]:
 def _csr_parts(X: Any) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]:
     index = np.result_type(X.indices, X.indptr, np.int32)
     return (
-        np.require(X.data, requirements="CA"),
-        np.require(X.indices, index, "CA"),
-        np.require(X.indptr, index, "CA"),
+        compact(X.data, X.dtype),
+        compact(X.indices, index),
+        compact(X.indptr, index),
         X.shape[1],
     )
 
@@ -72,7 +78,8 @@ def as_matrix(estimator: Any, X: Any, reset: bool) -> tuple[Any, int, int]:
         dtype=[np.float64, np.float32],
         ensure_all_finite=False,
     )
-    return _csr_parts(values) if scipy.sparse.issparse(values) else values, *values.shape
+    rows, columns = values.shape
+    return _csr_parts(values) if scipy.sparse.issparse(values) else values, rows, columns
 
 
 def as_weights(sample_weight: Any, rows: int) -> NDArray[np.float64] | None:
@@ -82,4 +89,4 @@ def as_weights(sample_weight: Any, rows: int) -> NDArray[np.float64] | None:
         return np.full(rows, weights, dtype=np.float64)
     if weights.shape != (rows,):
         raise ValueError(f"sample_weight.shape == {weights.shape}, expected {(rows,)}!")
-    return np.require(weights, np.float64, "CA")
+    return compact(weights, np.float64)

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _labels
 from ._estimator import Estimator
-from ._inputs import as_matrix, as_weights
+from ._inputs import as_matrix, as_weights, compact
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -21,7 +21,7 @@ _FLOAT32 = np.dtype(np.float32)
 def _as_planes(weights: Any, bias: Any) -> tuple[NDArray[Any], NDArray[np.float64]]:
     weights = weights.toarray() if scipy.sparse.issparse(weights) else np.asarray(weights)
     kind = _FLOAT32 if weights.dtype == _FLOAT32 else np.float64
-    return np.require(weights, kind, "CA"), np.require(np.ravel(bias), np.float64, "CA")
+    return compact(weights, kind), compact(np.ravel(bias), np.float64)
 
 
 class LinearEstimator(Estimator):

@@ -48,13 +48,13 @@ def load(path: str | os.PathLike[str]) -> Any:
             parameters["class_weight"] = dict(parameters["class_weight"])
         estimator = kind(**parameters)
         estimator.classes_ = np.array(saved["classes"], saved["label_type"])
-        vars(estimator).update(
+        estimator.__dict__.update(
             (k, v) for k, v in saved["report"].items() if re.fullmatch("[a-z].*_", k)
         )
     else:
         estimator = kind(**kind._parameters_for(options))
         estimator.classes_ = _as_labels(model.class_names())
-        vars(estimator)["_loaded"] = model
+        estimator.__dict__["_loaded"] = model
     estimator._trainer = model.trainer()
     estimator._fetch_planes()
     estimator.n_features_in_ = estimator.coef_.shape[1]
