@@ -13,7 +13,9 @@ build: configure
 	cmake --build --preset release --target rosenblatt_cli
 
 demo: build
-	@scripts/demo
+	@rm -rf build/demo
+	build/release/rosenblatt demo credit -o build/demo
+	@printf "\nThe model is in build/demo. For more, run: build/release/rosenblatt demo\n"
 
 test: python
 	@scripts/install-packages libgtest-dev

@@ -1,5 +1,12 @@
-add_executable(rosenblatt_cli
-  arguments.cpp console.cpp json_views.cpp layout.cpp main.cpp text_views.cpp)
+set(bundled "${PROJECT_SOURCE_DIR}/data/iris.csv" "${PROJECT_SOURCE_DIR}/data/german-credit.csv")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${bundled})
+file(READ "${PROJECT_SOURCE_DIR}/data/iris.csv" IRIS)
+file(READ "${PROJECT_SOURCE_DIR}/data/german-credit.csv" GERMAN_CREDIT)
+configure_file(bundled_data.hpp.in generated/bundled_data.hpp @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(rosenblatt_cli ${sources})
+target_include_directories(rosenblatt_cli SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 rosenblatt_configure(rosenblatt_cli)
 set_target_properties(rosenblatt_cli PROPERTIES
   OUTPUT_NAME rosenblatt

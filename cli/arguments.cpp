@@ -7,6 +7,8 @@
 
 #include "console.hpp"
 #include "io/numbers.hpp"
+#include "layout.hpp"
+#include "model/learners.hpp"
 #include "rosenblatt/names.hpp"
 #include "support/text.hpp"
 
@@ -155,35 +157,91 @@ void add_column_options(CLI::App& command, Arguments& given, bool training) {
     settled.list("--categorical", "COLS", "Treat these columns' numbers as categories",
                  data.categorical);
     settled.text("--weight", "COL", "The column of row weights", data.weight);
-    settled.choice<Scale>("--scale", "Standardise the numbers [auto; none for primal]", data.scale);
+    settled.choice<Scale>("--scale", "Standardise the numbers [by algorithm]", data.scale);
     settled.text("--positive", "A", "Learn this class against all the others", data.positive);
     (command.get_name() == "predict" ? settled : group)
         .list("--classes", "A,B", "Keep only the rows of these classes, in this order",
               data.classes);
 }
 
+void parse_start(const std::string& text, Options& learner) {
+    if (text == "zeros" || text == "ones" || text == "random") {
+        learner.init = parse_choice<Init>(text);
+        return;
+    }
+    std::vector<std::string> items;
+    parse_list(text, items);
+    if (items.size() == 1)
+        throw OptionError(
+            fmt::format("expected zeros, ones, random or W1,…,B, found {}", in_quotes(text)));
+    learner.init = Init::given;
+    for (const std::string& item : items) learner.given_weights.push_back(parse_real(item));
+}
+
 void add_learner_options(CLI::App& command, Options& learner) {
-    Group group(command, "Learner [default for averaged; for primal]");
-    group.choice<Algorithm>("--algorithm",
-                            "The mean of the weights, or the textbook's last ones [averaged]",
-                            learner.algorithm);
-    group.count<std::uint64_t>(
-        "--epochs", "The most passes [20,000 / rows, within 10 to 1,000; a second's work]",
-        learner.epochs);
+    Group group(command, "Learner (the table below has the defaults)");
+    group.add("--algorithm", "NAME", list_choices<Algorithm>(", ") + " [averaged]",
+              [&](const std::string& text) { learner.algorithm = parse_choice<Algorithm>(text); });
+    group.count<std::uint64_t>("--epochs", "The most passes; 0 keeps the starting weights",
+                               learner.epochs);
     group.count<std::uint64_t>("--max-updates", "The most updates, for each class in ovr",
                                learner.max_updates);
     group.real("--rate", "The size of a step [1]", learner.rate);
-    group.real("--margin", "Also update on rows that are right by less than this [1; 0]",
-               learner.margin);
-    group.choice<Order>("--order", "The order of the rows [shuffle; cyclic]", learner.order);
+    group.real("--margin", "Also update on rows that are right by less than this", learner.margin);
+    group.add("--order", "NAME", list_choices<Order>(", "),
+              [&](const std::string& text) { learner.order = parse_choice<Order>(text); });
+    group.add("--init", "START", "zeros, ones, random, or the weights and bias as W1,...,B [zeros]",
+              [&](const std::string& text) { parse_start(text, learner); });
     group.count<std::uint64_t>("--seed", "Decides everything that is random [0]", learner.seed);
-    group.choice<Multiclass>("--multiclass",
-                             "All classes at once, or each against the rest [joint; ovr]",
+    group.choice<Multiclass>("--multiclass", "All classes at once, or each against the rest",
                              learner.multiclass);
     group.add("--class-weight", "balanced", "Give each class the same total weight",
               [&](const std::string& text) {
                   learner.balance_classes = parse_either(text, "balanced", "none");
               });
+
+    Group kernel(command, "Kernel");
+    kernel.choice<KernelKind>("--kernel", "Implies --algorithm kernel [rbf]", learner.kernel.kind);
+    kernel.choice<Vote>("--vote", "Which weights predict [averaged]", learner.vote);
+    kernel.count<std::uint32_t>("--degree", "Of poly, which is (gamma x.z + coef0)^degree [3]",
+                                learner.kernel.degree);
+    kernel.add("--gamma", "X", "Of poly and rbf [scale: 1 / (features x variance)]",
+               [&](const std::string& text) {
+                   if (text != "scale") learner.kernel.gamma = parse_real(text);
+               });
+    kernel.real("--coef0", "Of poly [1]", learner.kernel.coef0);
+}
+
+/// An option that would have no effect is a mistake that the user would want to know of.
+void settle_kernel(const CLI::App& train, Options& learner) {
+    if (train.count("--kernel") != 0 && train.count("--algorithm") == 0)
+        learner.algorithm = Algorithm::kernel;
+    for (const char* name : {"--kernel", "--vote", "--degree", "--gamma", "--coef0"}) {
+        if (train.count(name) == 0 || learner.algorithm == Algorithm::kernel) continue;
+        throw OptionError(
+            fmt::format("{} is for the kernel learner, and the algorithm is {}\n  (pass --kernel, "
+                        "and no other --algorithm)",
+                        name, name_of(learner.algorithm)));
+    }
+    if (learner.kernel.kind != KernelKind::poly &&
+        train.count("--degree") + train.count("--coef0") != 0) {
+        throw OptionError("--degree and --coef0 are for --kernel poly");
+    }
+}
+
+std::string defaults_table() {
+    Grid grid = {{"  algorithm", "scale", "order", "margin", "multiclass", "budget"}};
+    for (const char* name : choices(Algorithm{})) {
+        const LearnerDefaults& usual = defaults_of(parse_choice<Algorithm>(name));
+        const std::string budget = usual.updates != 0 ? counted(usual.updates, "update")
+                                   : usual.is_textbook()
+                                       ? "a second's work"
+                                       : fmt::format("{} to 1,000 epochs", usual.fewest_epochs);
+        grid.push_back({fmt::format("  {}", name), usual.is_textbook() ? "none" : "auto",
+                        std::string(name_of(usual.order)), number(usual.margin),
+                        std::string(name_of(usual.multiclass)), budget});
+    }
+    return "Defaults:\n" + aligned(grid) + '\n';
 }
 
 CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std::string& name,
@@ -211,14 +269,18 @@ void add_commands(CLI::App& app, Arguments& given) {
     CLI::App& train =
         add_command(app, given, Command::train, "train", "Learn a model from a file",
                     "  rosenblatt train loans.csv --label approved --ignore id -o loans.model\n"
-                    "  rosenblatt train points.txt --algorithm primal\n"
+                    "  rosenblatt train points.txt --algorithm primal --trace\n"
+                    "  rosenblatt train rings.csv --kernel rbf\n"
                     "  rosenblatt train news.train.svm.xz --test news.test.svm.xz\n"
                     "  rosenblatt train train-images.gz --labels train-labels.gz -o digits.model");
     Group outputs(train, "Options");
     outputs.text("-o,--output", "MODEL", "Save the model to this file", given.output_path);
     outputs.text("--test", "DATA", "Also evaluate the model on this file", given.test_path);
     outputs.text("--test-labels", "FILE", "The labels of an IDX test file", given.test_labels_path);
+    train.add_flag("--trace", given.learner.trace,
+                   "Print every update, and each epoch's updates and loss");
     add_learner_options(train, given.learner);
+    train.footer(defaults_table() + train.get_footer());
 
     CLI::App& predict =
         add_command(app, given, Command::predict, "predict", "Predict a label for each row, as CSV",
@@ -232,6 +294,16 @@ void add_commands(CLI::App& app, Arguments& given) {
                 "  rosenblatt eval digits.model test-images.gz --labels test-labels.gz --json");
     add_command(app, given, Command::show, "show", "Print a model's classes and weights",
                 "  rosenblatt show loans.model\n  rosenblatt show loans.model --json");
+
+    CLI::App& demo =
+        *app.add_subcommand("demo", "Run a worked example, or list them")->group("Commands");
+    demo.callback([&given] { given.command = Command::demo; });
+    demo.add_option("NAME", given.demo, "Without it, the demos are listed")->type_name("");
+    demo.add_flag("--data", given.demo_data, "Print the demo's data as CSV, and run nothing");
+    Group(demo, "Options")
+        .text("-o,--output", "FOLDER", "Keep the demo's files in this new folder",
+              given.output_path);
+    demo.footer("Examples:\n  rosenblatt demo book\n  rosenblatt demo iris --data > iris.csv");
 }
 
 }  // namespace
@@ -250,6 +322,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
         "Examples:\n"
         "  rosenblatt train loans.csv -o loans.model\n"
         "  rosenblatt predict loans.model applicants.csv\n"
+        "  rosenblatt demo book\n"
         "  rosenblatt train --help");
     try {
         app.parse(count, words);
@@ -265,6 +338,7 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
                                       chosen.empty() ? "" : chosen[0]->get_name() + " "));
     }
     if (app.get_subcommands().empty()) throw OptionError("a command is needed\n\n" + app.help());
+    if (given.command == Command::train) settle_kernel(*app.get_subcommand("train"), given.learner);
     return given;
 }
 

@@ -9,7 +9,7 @@
 
 namespace rosenblatt::cli {
 
-enum class Command : std::uint8_t { train, predict, eval, show };
+enum class Command : std::uint8_t { train, predict, eval, show, demo };
 
 struct Arguments {
     Command command = Command::train;
@@ -20,6 +20,8 @@ struct Arguments {
     std::string output_path;
     std::string test_path;
     std::string test_labels_path;
+    std::string demo;
+    bool demo_data = false;
     bool json = false;
 };
 

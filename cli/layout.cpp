@@ -35,6 +35,8 @@ std::string wrapped(const std::vector<std::string>& parts) {
     return text;
 }
 
+std::string number(double value, int digits) { return fmt::format("{:.{}g}", value + 0.0, digits); }
+
 std::string aligned(const Grid& grid) {
     std::vector<std::size_t> widths;
     for (const auto& row : grid) {

@@ -66,6 +66,60 @@ std::string describe_learner(const Options& options) {
                        options.margin.value_or(0), name_of(options.order.value_or(Order::cyclic)));
 }
 
+std::string describe_expansion(const Model& model) {
+    const auto* expansion = std::get_if<KernelModel>(&model.predictor);
+    if (expansion == nullptr) return "";
+    const Kernel& kernel = expansion->kernel;
+    const std::string vectors = counted(expansion->support.size(), "support vector");
+    if (model.options.algorithm == Algorithm::voted)
+        return fmt::format("votes after each of {}, on {}",
+                           counted(expansion->terms.size(), "step"), vectors);
+    const std::string gamma = number(kernel.gamma.value_or(1), 6);
+    const std::string formula =
+        kernel.kind == KernelKind::linear ? "x·z"
+        : kernel.kind == KernelKind::rbf
+            ? fmt::format("exp(-{}·‖x - z‖²)", gamma)
+            : fmt::format("({}·x·z + {})^{}", gamma, number(kernel.coef0), kernel.degree);
+    return fmt::format("{}, vote {}, kernel {}", vectors, name_of(model.options.vote), formula);
+}
+
+/// Such as 3·x1 + 2·x2 - 4.
+std::string weighted_sum(const LinearModel& planes, std::size_t k,
+                         const std::vector<std::string>& names, int digits) {
+    std::string text;
+    for (std::size_t j = 0; j <= names.size(); ++j) {
+        const double weight = j < names.size() ? planes.weight(k, j) : planes.bias[k];
+        text += j == 0 ? (weight < 0 ? "-" : "") : (weight < 0 ? " - " : " + ");
+        text += number(std::abs(weight), digits);
+        if (j == names.size()) break;
+        const bool is_word = names[j].find_first_of(" =+-") == std::string::npos &&
+                             names[j].find_first_of("0123456789") != 0;
+        text += is_word ? "·" + printable(names[j]) : "·[" + printable(names[j]) + "]";
+    }
+    return text;
+}
+
+/// The learnt equation, if it is short enough to read.
+void add_equation(Facts& facts, const Model& model) {
+    if (!std::holds_alternative<LinearModel>(model.predictor) ||
+        feature_count(model.predictor) > 6 || plane_count(model.predictor) > 5) {
+        return;
+    }
+    const LinearModel planes = in_file_units(model);
+    const std::vector<std::string> names = feature_names(model.schema);
+    const std::vector<std::string>& classes = model.classes.names;
+    const int digits = is_single(model.predictor) ? 5 : 8;
+    if (planes.planes() == 1) {
+        facts.add("Equation",
+                  fmt::format("{} if {} > 0, else {}", in_quotes(classes[1]),
+                              weighted_sum(planes, 0, names, digits), in_quotes(classes[0])));
+        return;
+    }
+    facts.add("Equation", "the class with the highest of");
+    for (std::size_t k = 0; k < classes.size(); ++k)
+        facts.add("", in_quotes(classes[k]) + ": " + weighted_sum(planes, k, names, digits));
+}
+
 std::string describe_stop(const Report& report) {
     const std::string_view why =
         report.stop_reason == StopReason::separated    ? "the classes are separated"
@@ -103,12 +157,15 @@ std::string training_text(const Training& training, const std::optional<Evaluati
     facts.add("Classes", describe_classes(own));
     facts.add("Learner", describe_learner(training.model.options));
     facts.add("Stopped", describe_stop(training.report));
+    facts.add("Learnt", describe_expansion(training.model));
+    add_equation(facts, training.model);
     facts.add("Accuracy", describe_accuracy(own, " on the training rows"));
     if (test)
         facts.add("Test", describe_accuracy(*test, " on " + counted(test->reading.rows, "row")));
     facts.add("Model", given.output_path.empty() ? "not saved (to save it, pass -o FILE)"
                                                  : printable(given.output_path));
-    return facts.text;
+    return (given.learner.trace ? trace_text(training) : "") + facts.text +
+           dual_text(training.model, 12);
 }
 
 std::string evaluation_text(const Evaluation& evaluation, const Arguments& given) {
@@ -123,13 +180,17 @@ std::string model_text(const Model& model) {
     constexpr std::size_t most_features = 80;
     constexpr std::size_t most_planes = 10;
     const std::vector<std::string>& classes = model.classes.names;
-    const LinearModel own_units = in_file_units(model);
-    const std::size_t planes = std::min(own_units.planes(), most_planes);
     Facts facts;
     facts.add("Learner", describe_learner(model.options));
     facts.add("Features", describe_features(model.schema));
     facts.add("Label", describe_label(model.schema));
     facts.add("Classes", some_of(classes, 30));
+    facts.add("Learnt", describe_expansion(model));
+    const auto* linear = std::get_if<LinearModel>(&model.predictor);
+    if (linear == nullptr) return facts.text;
+
+    const LinearModel own_units = in_file_units(model);
+    const std::size_t planes = std::min(own_units.planes(), most_planes);
     facts.add("Rule",
               planes == 1
                   ? fmt::format("{} if the weighted sum plus the bias is above 0, otherwise {}",
@@ -141,10 +202,11 @@ std::string model_text(const Model& model) {
         grid[0].push_back(planes == 1 ? "weight" : printable(classes[k]));
     const auto add_row = [&](const std::string& name, auto value_of) {
         auto& row = grid.emplace_back(1, name);
-        for (std::size_t k = 0; k < planes; ++k) row.push_back(fmt::format("{:.6g}", value_of(k)));
+        for (std::size_t k = 0; k < planes; ++k)
+            row.push_back(number(value_of(k), is_single(model.predictor) ? 6 : 8));
     };
     const std::vector<std::string> names = feature_names(model.schema);
-    for (const std::size_t j : features_to_show(model.predictor, most_features)) {
+    for (const std::size_t j : features_to_show(*linear, most_features)) {
         add_row(printable(names[j]), [&](std::size_t k) { return own_units.weight(k, j); });
     }
     add_row("(bias)", [&](std::size_t k) { return own_units.bias[k]; });
@@ -152,7 +214,8 @@ std::string model_text(const Model& model) {
     return facts.text + '\n' + aligned(grid) +
            (partial
                 ? "\nThis is a part of the model, with its largest weights; --json prints it all.\n"
-                : "");
+                : "") +
+           dual_text(model, few_rows);
 }
 
 }  // namespace rosenblatt::cli

@@ -14,8 +14,12 @@ std::string training_text(const Training& training, const std::optional<Evaluati
                           const Arguments& given);
 std::string evaluation_text(const Evaluation& evaluation, const Arguments& given);
 std::string model_text(const Model& model);
+std::string trace_text(const Training& training);
+/// Nothing unless the model has a dual form over at most so many rows.
+std::string dual_text(const Model& model, std::size_t most_rows);
 
-std::string training_json(const Training& training, const std::optional<Evaluation>& test);
+std::string training_json(const Training& training, const std::optional<Evaluation>& test,
+                          bool with_trace);
 std::string evaluation_json(const Evaluation& evaluation);
 std::string predictions_json(const Model& model, const Predictions& predictions);
 std::string model_json(const Model& model);

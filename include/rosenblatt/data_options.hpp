@@ -40,7 +40,7 @@ struct DataOptions {
     std::vector<std::string> classes = {};
     /// Sets this class against all the others.
     std::string positive = {};
-    /// The default depends on the algorithm: automatic for `averaged`, none for `primal`.
+    /// The default depends on the algorithm: none for `primal`, `dual` and `pocket`.
     std::optional<Scale> scale = {};
 };
 

@@ -14,8 +14,16 @@
 
 namespace rosenblatt {
 
-constexpr auto choices(Algorithm /*of*/) { return std::array{"averaged", "primal"}; }
-constexpr auto choices(Order /*of*/) { return std::array{"cyclic", "shuffle"}; }
+constexpr auto choices(Algorithm /*of*/) {
+    return std::array{"averaged", "primal", "dual", "pocket", "voted", "kernel"};
+}
+constexpr auto choices(Order /*of*/) {
+    return std::array{"cyclic", "shuffle", "restart", "random-mistake"};
+}
+constexpr auto choices(Init /*of*/) { return std::array{"zeros", "ones", "random", "given"}; }
+constexpr auto choices(Vote /*of*/) { return std::array{"last", "averaged", "voted"}; }
+constexpr auto choices(KernelKind /*of*/) { return std::array{"linear", "poly", "rbf"}; }
+constexpr auto choices(Tally /*of*/) { return std::array{"none", "by_sign", "by_class"}; }
 constexpr auto choices(Multiclass /*of*/) { return std::array{"joint", "ovr"}; }
 constexpr auto choices(Format /*of*/) { return std::array{"csv", "libsvm", "idx"}; }
 constexpr auto choices(Scale /*of*/) { return std::array{"auto", "none"}; }

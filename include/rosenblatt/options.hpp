@@ -4,14 +4,36 @@
 #include <optional>
 #include <vector>
 
+#include "rosenblatt/kernel_model.hpp"
+
 namespace rosenblatt {
 
 enum class Algorithm : std::uint8_t {
     averaged,  ///< the mean of the weights after each row visit
     primal,    ///< the last weights, as in the textbook
+    dual,      ///< the same, and how much each row has added to them
+    pocket,    ///< the weights with the fewest training errors so far
+    voted,     ///< every weight vector, voting by how long it survived
+    kernel,    ///< the dual form with a kernel
 };
 
-enum class Order : std::uint8_t { cyclic, shuffle };
+/// With the last two, an epoch is one search for a mistake.
+enum class Order : std::uint8_t {
+    cyclic,          ///< the rows as they stand
+    shuffle,         ///< a new random order for each epoch
+    restart,         ///< back to the first row after each update
+    random_mistake,  ///< any of the misclassified rows, each as likely
+};
+
+enum class Init : std::uint8_t {
+    zeros,
+    ones,    ///< w = 1, b = 0
+    random,  ///< w and b from N(0, 0.01²)
+    given,   ///< Options::given_weights
+};
+
+/// Which of the kernel learner's weight vectors predict.
+enum class Vote : std::uint8_t { last, averaged, voted };
 
 enum class Multiclass : std::uint8_t {
     joint,  ///< one problem: the true class against its best rival
@@ -32,11 +54,7 @@ struct Plateau {
     std::uint64_t patience = 5;
 };
 
-/// How to learn. What is left unset takes the algorithm's default:
-///
-///     algorithm  order    margin  multiclass  epochs
-///     averaged   shuffle  1       joint       20,000 / rows, kept within 10 to 1,000
-///     primal     cyclic   0       ovr         about a second's work, and at least 10
+/// How to learn. What is left unset takes the algorithm's default, from docs/algorithm.md.
 struct Options {
     Algorithm algorithm = Algorithm::averaged;
     std::optional<std::uint64_t> epochs = {};
@@ -52,6 +70,15 @@ struct Options {
     /// Weighs each class by rows / (classes × its rows), in place of `class_weights`.
     bool balance_classes = false;
     bool learn_bias = true;
+    /// Not for `kernel`, which starts from zero.
+    Init init = Init::zeros;
+    /// w₁, w₂, …, b: for each plane in turn, or once for all.
+    std::vector<double> given_weights = {};
+    /// These two are for `kernel`.
+    Kernel kernel = {};
+    Vote vote = Vote::averaged;
+    /// Whether the report lists every update.
+    bool trace = false;
     /// For `primal` with two classes or `ovr`.
     Penalty penalty = {};
     std::optional<Plateau> plateau = {};
@@ -59,7 +86,7 @@ struct Options {
     unsigned threads = 0;
 };
 
-/// Returns the options with order, margin and multiclass filled in, or throws OptionError.
+/// Returns the options with the algorithm's defaults filled in, or throws OptionError.
 Options resolve(Options options);
 
 }  // namespace rosenblatt

@@ -2,6 +2,7 @@
 
 #include "rosenblatt/error.hpp"
 #include "rosenblatt/jobs.hpp"
+#include "rosenblatt/learn.hpp"
 #include "rosenblatt/model.hpp"
 #include "rosenblatt/names.hpp"
 #include "rosenblatt/trainer.hpp"

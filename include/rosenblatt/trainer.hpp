@@ -9,11 +9,14 @@
 
 namespace rosenblatt {
 
-/// Training in progress. Each call goes on from where the last one stopped, so five epochs and
-/// five more give the model of ten. The weights take the type of the rows last given.
+class LinearLearner;
+
+/// `primal` or `averaged` training in progress. Each call goes on from where the last one stopped,
+/// so five epochs and five more give the model of ten. The weights take the type of the rows last
+/// given.
 class Trainer {
 public:
-    /// Starts from zero.
+    /// Starts as Options::init says.
     Trainer(std::size_t features, std::size_t classes, const Options& options = {});
     /// Resumes, or starts from given weights if only `state.last` is filled in.
     Trainer(const TrainingState& state, const Options& options);
@@ -37,8 +40,7 @@ public:
     [[nodiscard]] TrainingState state() const;
 
 private:
-    struct Impl;
-    std::unique_ptr<Impl> impl_;
+    std::unique_ptr<LinearLearner> learner_;
 };
 
 }  // namespace rosenblatt

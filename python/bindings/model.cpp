@@ -1,12 +1,11 @@
-#include "rosenblatt/model.hpp"
-
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/unique_ptr.h>
 #include <nanobind/stl/vector.h>
 
-#include "arrays.hpp"
 #include "bindings.hpp"
+#include "lesson.hpp"
+#include "model_bytes.hpp"
 #include "shared_trainer.hpp"
 
 namespace rosenblatt::python {
@@ -28,23 +27,41 @@ void predict_planes(nb::handle weights, nb::handle bias, nb::handle x, nb::handl
     }
 }
 
-Model model_of(SharedTrainer& trainer, const std::vector<std::string>& classes,
-               const std::vector<std::string>& feature_names, const std::string& annotation) {
-    return trainer.use([&](const Trainer& own) -> Model {
-        LinearModel planes = own.model();
-        return {plain_schema(planes.features(), feature_names),
-                {classes},
-                std::move(planes),
-                own.options(),
-                own.state(),
-                annotation};
-    });
+void predict_model(const Model& model, nb::handle x, nb::handle labels_out, nb::handle scores_out,
+                   unsigned threads) {
+    Matrix matrix(x);
+    const OptionalArray<Label> labels(labels_out);
+    const OptionalArray<double> scores(scores_out);
+    const nb::gil_scoped_release released;
+    predict(model, matrix.rows(threads), labels.values, scores.values, threads);
+}
+
+nb::tuple learn_model(const Options& options, const nb::tuple& arguments, std::size_t classes) {
+    Lesson lesson(arguments);
+    Learnt learnt = [&] {
+        const nb::gil_scoped_release released;
+        return learn(lesson.examples(options.threads), classes, options, lesson.progress());
+    }();
+    const nb::tuple report = lesson.finish(std::move(learnt.report));
+    return nb::make_tuple(unnamed_model(std::move(learnt), options), report);
+}
+
+Model named(Model model, const std::vector<std::string>& classes,
+            const std::vector<std::string>& feature_names, const std::string& annotation) {
+    model.schema = plain_schema(feature_count(model.predictor), feature_names);
+    model.classes = {classes};
+    model.annotation = annotation;
+    return model;
+}
+
+Model with_planes(const Model& model, nb::handle weights, nb::handle bias) {
+    return unnamed_model({PlanesArgument(weights, bias).copy(), {}}, model.options);
 }
 
 /// The training state is in the schema's units, so it carries over only where those are the file's.
 std::unique_ptr<SharedTrainer> trainer_of(const Model& model) {
     const TrainingState fresh = {in_matrix_columns(model)};
-    const bool resumes = model.state && fresh.last == model.predictor;
+    const bool resumes = model.state && fresh.last == std::get<LinearModel>(model.predictor);
     return std::make_unique<SharedTrainer>(Trainer(resumes ? *model.state : fresh, model.options));
 }
 
@@ -54,29 +71,46 @@ std::vector<std::string> column_names(const Model& model) {
                                             : std::vector<std::string>();
 }
 
+/// (α, Gram matrix or None), or None.
+nb::object dual_form(const Model& model) {
+    if (!model.dual) return nb::none();
+    const auto& [rows, alpha, gram] = *model.dual;
+    return nb::make_tuple(to_numpy(alpha, plane_count(model.predictor)),
+                          gram.empty() ? nb::none() : to_numpy(gram, rows.size()));
+}
+
+/// (support vectors' rows, their coefficients, bias, gamma)
+nb::object expansion(const Model& model) {
+    const auto& own = std::get<KernelModel>(model.predictor);
+    return nb::make_tuple(to_numpy(own.support.rows), to_numpy(own.coefficients(), own.planes),
+                          to_numpy(own.bias()), own.kernel.gamma.value_or(1));
+}
+
 }  // namespace
 
 void bind_model(nb::module_& module) {
     const nb::call_guard<nb::gil_scoped_release> without_gil;
     module.def("predict_planes", predict_planes, "weights"_a, "bias"_a, "x"_a, "labels"_a,
                "scores"_a.none(), "threads"_a);
+    module.def("learn", learn_model);
     module.def("load", load, without_gil);
-    module.def("model_of", model_of);
     nb::class_<Model>(module, "Model")
         .def("save", save, without_gil)
+        .def("predict", predict_model, "x"_a, "labels"_a, "scores"_a.none(), "threads"_a)
+        .def("named", named)
+        .def("with_planes", with_planes)
         .def("trainer", trainer_of)
+        .def("planes", [](const Model& self) { return to_numpy(in_matrix_columns(self)); })
+        .def("dual_form", dual_form)
+        .def("expansion", expansion)
+        .def("columns", [](const Model& self) { return matrix_columns(self.schema); })
         .def("column_names", column_names)
         .def("class_names", [](const Model& self) { return self.classes.names; })
         .def_ro("options", &Model::options)
         .def_ro("annotation", &Model::annotation)
-        .def("__getstate__",
-             [](const Model& self) {
-                 const std::string bytes = to_bytes(self);
-                 return nb::bytes(bytes.data(), bytes.size());
-             })
-        .def("__setstate__", [](Model* self, const nb::bytes& bytes) {
-            new (self) Model(from_bytes({bytes.c_str(), bytes.size()}));
-        });
+        .def("__getstate__", pickled)
+        .def("__setstate__",
+             [](Model* self, const nb::bytes& bytes) { new (self) Model(unpickled(bytes)); });
 }
 
 }  // namespace rosenblatt::python

@@ -20,8 +20,9 @@ void bind_options(nb::module_& module) {
              })
         .def("to_json", [](const Options& self) { return to_json(self); })
         .def("for_call", [](Options self, std::uint64_t seed, unsigned threads,
-                            std::vector<double> class_weights, bool balance) {
+                            std::vector<double> class_weights, bool balance, bool trace) {
             self.seed = seed;
+            self.trace = trace;
             self.threads = threads;
             self.class_weights = std::move(class_weights);
             self.balance_classes = balance;

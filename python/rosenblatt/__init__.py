@@ -7,8 +7,18 @@ array([0])
 
 from . import _core
 from ._averaged import AveragedPerceptron
+from ._kernel import KernelPerceptron
 from ._loading import load
 from ._perceptron import Perceptron
+from ._textbook import DualPerceptron, PocketPerceptron, VotedPerceptron
 
-__all__ = ["AveragedPerceptron", "Perceptron", "load"]
+__all__ = [
+    "AveragedPerceptron",
+    "DualPerceptron",
+    "KernelPerceptron",
+    "Perceptron",
+    "PocketPerceptron",
+    "VotedPerceptron",
+    "load",
+]
 __version__: str = _core.version

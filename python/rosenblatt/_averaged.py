@@ -1,13 +1,10 @@
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._estimator import COMMON_CONSTRAINTS
-from ._linear import IncrementalEstimator
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
+from ._incremental import IncrementalEstimator
 
 
 class AveragedPerceptron(IncrementalEstimator):
@@ -23,7 +20,7 @@ class AveragedPerceptron(IncrementalEstimator):
         Updates on a row whose y·score is at most `margin * eta0 * (‖x‖² + 1)`.
     multiclass : {"joint", "ovr"}, default="joint"
         The true class against its best rival, or each class against the rest.
-    eta0, shuffle, max_updates, fit_intercept, class_weight, warm_start, random_state, n_jobs
+    eta0, shuffle, order, init, max_updates, trace, fit_intercept, class_weight, warm_start, ...
         As for `Perceptron`, whose attributes this has too.
 
     Examples
@@ -54,6 +51,9 @@ class AveragedPerceptron(IncrementalEstimator):
         eta0: float = 1.0,
         shuffle: bool = True,
         max_updates: int | None = None,
+        order: str | None = None,
+        init: str | ArrayLike = "zeros",
+        trace: bool = False,
         fit_intercept: bool = True,
         class_weight: dict[Any, float] | str | None = None,
         warm_start: bool = False,
@@ -66,13 +66,11 @@ class AveragedPerceptron(IncrementalEstimator):
         self.eta0 = eta0
         self.shuffle = shuffle
         self.max_updates = max_updates
+        self.order = order
+        self.init = init
+        self.trace = trace
         self.fit_intercept = fit_intercept
         self.class_weight = class_weight
         self.warm_start = warm_start
         self.random_state = random_state
         self.n_jobs = n_jobs
-
-    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "Self":
-        """Learns from an array, a sparse matrix or a frame. A row of weight 0 is as if absent."""
-        self._fit(X, y, sample_weight)
-        return self

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from numbers import Integral, Real
 from operator import attrgetter
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,10 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _labels
+from ._inputs import as_matrix, as_weights
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 # Parameters that may be changed in place, or don't bear on the model, so each call reads them anew.
 _PER_CALL = ("class_weight", "random_state", "n_jobs")
@@ -27,6 +31,9 @@ COMMON_CONSTRAINTS: dict[str, list[Any]] = {
     "margin": [Interval(Real, 0, None, closed="left"), None],
     "multiclass": [StrOptions({"joint", "ovr"}), None],
     "shuffle": ["boolean"],
+    "order": [StrOptions({"cyclic", "shuffle", "restart", "random-mistake"}), None],
+    "init": [StrOptions({"zeros", "ones", "random"}), "array-like"],
+    "trace": ["boolean"],
     "fit_intercept": ["boolean"],
     "class_weight": [StrOptions({"balanced"}), dict, None],
     "random_state": ["random_state"],
@@ -44,6 +51,7 @@ def plain(value: Any) -> Any:
 
 class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     _algorithm: ClassVar[str]
+    _shuffled_order: ClassVar[str] = "shuffle"
     _parameter_constraints: ClassVar[dict[str, list[Any]]]
     _get_settings: ClassVar[Callable[[Any], tuple[Any, ...]]]
 
@@ -53,6 +61,8 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     margin: float | None
     multiclass: str | None
     shuffle: bool
+    order: str | None
+    trace: bool
     fit_intercept: bool
     class_weight: dict[Any, float] | str | None
     random_state: int | np.random.RandomState | None
@@ -66,6 +76,8 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     stop_reason_: str
     updates_per_epoch_: list[int]
     loss_per_epoch_: list[float]
+    trace_: list[dict[str, Any]] | None
+    _model: _core.Model
 
     def __init_subclass__(cls, **arguments: Any) -> None:
         super().__init_subclass__(**arguments)
@@ -79,13 +91,16 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _core_options(self) -> dict[str, Any]:
         """The parameters under the library's names."""
+        start = getattr(self, "init", "zeros")
         return {
+            "init": start if isinstance(start, str) else "given",
+            "given_weights": [] if isinstance(start, str) else np.ravel(start).astype(float),
             "algorithm": self._algorithm,
             "epochs": self.max_iter,
             "max_updates": self.max_updates,
             "rate": self.eta0,
             "margin": self.margin,
-            "order": "shuffle" if self.shuffle else "cyclic",
+            "order": self.order or (self._shuffled_order if self.shuffle else "cyclic"),
             "multiclass": self.multiclass,
             "learn_bias": self.fit_intercept,
         }
@@ -93,12 +108,17 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     @classmethod
     def _parameters_for(cls, options: dict[str, Any]) -> dict[str, Any]:
         """The inverse of _core_options, for a model that was trained elsewhere."""
+        start = {"init": options["given_weights"] or options["init"]}
         return {
+            **(start if "init" in cls._parameter_constraints else {}),
+            "order": None
+            if options["order"] in ("cyclic", cls._shuffled_order)
+            else options["order"],
             "max_iter": options["epochs"],
             "max_updates": options["max_updates"],
             "eta0": options["rate"],
             "margin": options["margin"],
-            "shuffle": options["order"] == "shuffle",
+            "shuffle": options["order"] != "cyclic",
             "multiclass": options["multiclass"],
             "fit_intercept": options["learn_bias"],
             "class_weight": "balanced" if options["balance_classes"] else None,
@@ -122,7 +142,8 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             options = _core.Options(json.dumps(self._core_options(), default=plain))
             if len(_checked) > 1000:
                 _checked.clear()
-            _checked[key] = options
+            if key:
+                _checked[key] = options
         return options
 
     def _options_for_call(self, options: _core.Options, classes: NDArray[Any]) -> _core.Options:
@@ -130,7 +151,9 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not isinstance(seed, int | np.integer):
             seed = check_random_state(seed).randint(2**31 - 1)
         listed = _labels.class_weights(weights, classes) if isinstance(weights, dict) else ()
-        return options.for_call(int(seed), self._threads(), listed, weights == "balanced")
+        return options.for_call(
+            int(seed), self._threads(), listed, weights == "balanced", bool(self.trace)
+        )
 
     def _threads(self) -> int:
         """0 leaves the choice to the core."""
@@ -139,21 +162,65 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return 0
         return max(1, jobs if jobs > 0 else (os.cpu_count() or 1) + 1 + jobs)
 
-    def _keep_report(self, report: tuple[str, int, int, list[int], list[float]]) -> None:
-        (
-            self.stop_reason_,
-            self.n_iter_,
-            self.n_updates_,
-            self.updates_per_epoch_,
-            self.loss_per_epoch_,
-        ) = report
+    def _keep_report(self, report: "_core._Report") -> None:
+        self.stop_reason_, self.n_iter_, self.n_updates_ = report[:3]
+        self.updates_per_epoch_, self.loss_per_epoch_ = report[3:5]
+        self.trace_ = report[5] if self.trace else None
+
+    def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "Self":
+        """Learns from an array, a sparse matrix or a frame. A row of weight 0 is as if absent."""
+        self._fit(X, y, sample_weight)
+        return self
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, **start: Any) -> None:
+        options = self._checked_options()
+        before = self.__dict__.copy()
+        try:
+            matrix, rows, _ = as_matrix(self, X, reset=True)
+            weights = as_weights(sample_weight, rows)
+            self.classes_, labels = self._find_classes(_labels.as_vector(y, rows, self), weights)
+            options = self._options_for_call(options, self.classes_)
+            self._keep_report(self._learn(options, matrix, labels, weights, **start))
+        except BaseException:
+            self.__dict__ = before
+            raise
+
+    def _find_classes(self, y: NDArray[Any], weights: Any) -> tuple[NDArray[Any], _labels.Labels]:
+        return _labels.find_classes(y, weights)
+
+    def _learn(
+        self,
+        options: _core.Options,
+        matrix: Any,
+        labels: _labels.Labels,
+        weights: Any,
+        **start: Any,
+    ) -> "_core._Report":
+        model, report = _core.learn(
+            options, (matrix, labels, weights, None, None), len(self.classes_)
+        )
+        self._take_model(model)
+        return report
+
+    def _take_model(self, model: _core.Model) -> None:
+        """Sets the attributes that follow from a model, whether learnt or loaded."""
+        self._model = model
+
+    def _current_model(self) -> _core.Model:
+        return self._model
+
+    def _predict_into(self, matrix: Any, labels: _labels.Labels, scores: Any) -> None:
+        self._model.predict(matrix, labels, scores, self._threads())
 
     def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
         """Each row's class and, if asked for, its scores."""
-        raise NotImplementedError
-
-    def _as_model(self) -> _core.Model:
-        raise NotImplementedError
+        if "classes_" not in self.__dict__:
+            check_is_fitted(self, "classes_")
+        matrix, rows, _ = as_matrix(self, X, False)
+        labels = np.empty(rows, np.int32)
+        scores = np.empty((rows, _labels.plane_count(self.classes_))) if with_scores else None
+        self._predict_into(matrix, labels, scores)
+        return labels, scores
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each row. A score of exactly 0, or a tie, gives the first class."""
@@ -182,9 +249,12 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         An existing file is replaced only once the new one is complete.
         """
         check_is_fitted(self)
-        self._as_model().save(path)
+        model = self._current_model()
+        # One from the command line has its names, and knows how to read a table as well.
+        from_command_line = any(model.class_names()) and not model.annotation
+        (model if from_command_line else self._named(model)).save(path)
 
-    def _model_from(self, trainer: _core.Trainer) -> _core.Model:
+    def _named(self, model: _core.Model) -> _core.Model:
         parameters = {name: getattr(self, name) for name in self._parameter_constraints}
         del parameters["n_jobs"]
         if isinstance(self.class_weight, dict):
@@ -198,8 +268,7 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "label_type": self.classes_.dtype.str,
             "report": {name: getattr(self, name) for name in report if hasattr(self, name)},
         }
-        return _core.model_of(
-            trainer,
+        return model.named(
             [str(label) for label in self.classes_],
             list(getattr(self, "feature_names_in_", ())),
             json.dumps(annotation, default=plain),

@@ -70,6 +70,10 @@ def find_classes(
     return classes, numbers
 
 
+def plane_count(classes: NDArray[Any]) -> int:
+    return 1 if len(classes) == 2 else len(classes)
+
+
 def places_of(classes: NDArray[Any]) -> dict[Any, int]:
     return {label: place for place, label in enumerate(classes.tolist())}
 

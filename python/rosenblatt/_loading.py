@@ -8,11 +8,21 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._averaged import AveragedPerceptron
-from ._linear import LinearEstimator
+from ._estimator import Estimator
+from ._kernel import KernelPerceptron
 from ._perceptron import Perceptron
+from ._textbook import DualPerceptron, PocketPerceptron, VotedPerceptron
 
-_ESTIMATORS: dict[str, type[LinearEstimator]] = {
-    kind._algorithm: kind for kind in (AveragedPerceptron, Perceptron)
+_ESTIMATORS: dict[str, type[Estimator]] = {
+    kind._algorithm: kind
+    for kind in (
+        AveragedPerceptron,
+        DualPerceptron,
+        KernelPerceptron,
+        Perceptron,
+        PocketPerceptron,
+        VotedPerceptron,
+    )
 }
 
 
@@ -29,7 +39,7 @@ def _as_labels(names: list[str]) -> NDArray[Any]:
 def load(path: str | os.PathLike[str]) -> Any:
     """Reads a model that `save` or the command line wrote. Loading runs no code.
 
-    The estimator takes numbers as the training file had them: any scaling is folded into `coef_`.
+    The estimator takes numbers as the training file had them: it applies any scaling itself.
 
     Examples
     --------
@@ -54,10 +64,8 @@ def load(path: str | os.PathLike[str]) -> Any:
     else:
         estimator = kind(**kind._parameters_for(options))
         estimator.classes_ = _as_labels(model.class_names())
-        estimator.__dict__["_loaded"] = model
-    estimator._trainer = model.trainer()
-    estimator._fetch_planes()
-    estimator.n_features_in_ = estimator.coef_.shape[1]
+    estimator._take_model(model)
+    estimator.n_features_in_ = model.columns()
     if names := model.column_names():
         estimator.feature_names_in_ = np.array(names, dtype=object)
     return estimator

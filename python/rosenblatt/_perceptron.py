@@ -9,8 +9,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from ._estimator import COMMON_CONSTRAINTS
+from ._incremental import IncrementalEstimator
 from ._labels import Labels
-from ._linear import IncrementalEstimator
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -68,6 +68,14 @@ class Perceptron(IncrementalEstimator):
         "joint" sets the true class against its best rival.
     max_updates : int or None, default=None
         The most updates, for each class in "ovr".
+    order : {"cyclic", "shuffle", "restart", "random-mistake"} or None, default=None
+        Takes the place of `shuffle`. "restart" goes back to the first row after each update, and
+        "random-mistake" takes any misclassified row; with these, an epoch is one such search.
+    init : {"zeros", "ones", "random"} or array-like, default="zeros"
+        Where to start: "ones" is w = 1 and b = 0, "random" draws both from N(0, 0.01²), and an
+        array is w₁, w₂, …, b. With `max_iter=0` that is the model.
+    trace : bool, default=False
+        Whether to keep every update in `trace_`. Not with a penalty.
 
     Attributes
     ----------
@@ -81,6 +89,9 @@ class Perceptron(IncrementalEstimator):
         The epochs and updates of the last call.
     updates_per_epoch_, loss_per_epoch_ : list
         The loss is −Σ y·score over the rows that were misclassified when visited.
+    trace_ : list of dict or None
+        For each update: `epoch` (from 1), `row` and `plane` (from 0), the `score` before it, the
+        `step`, and the `weights` and `bias` after it. Dual forms add `alpha`, for up to 100 rows.
     t_ : float
         One more than the rows visited.
     n_features_in_ : int
@@ -133,6 +144,9 @@ class Perceptron(IncrementalEstimator):
         margin: float = 0.0,
         multiclass: str = "ovr",
         max_updates: int | None = None,
+        order: str | None = None,
+        init: str | ArrayLike = "zeros",
+        trace: bool = False,
     ) -> None:
         self.penalty = penalty
         self.alpha = alpha
@@ -153,8 +167,11 @@ class Perceptron(IncrementalEstimator):
         self.margin = margin
         self.multiclass = multiclass
         self.max_updates = max_updates
+        self.order = order
+        self.init = init
+        self.trace = trace
 
-    def fit(
+    def fit(  # type: ignore[override]  # scikit-learn has the arguments in this order
         self,
         X: Any,
         y: ArrayLike,
@@ -167,7 +184,7 @@ class Perceptron(IncrementalEstimator):
         `coef_init` and `intercept_init` are the weights to start from. `sample_weight` multiplies
         each row's steps, and a row of weight 0 is as if absent.
         """
-        self._fit(X, y, sample_weight, coef_init, intercept_init)
+        self._fit(X, y, sample_weight, coef_init=coef_init, intercept_init=intercept_init)
         if self.tol is not None and self.stop_reason_ == "max_epochs" and self.n_iter_:
             warnings.warn(
                 "Maximum number of iteration reached before convergence. "

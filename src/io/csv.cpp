@@ -36,6 +36,16 @@ std::optional<char> take_declared_delimiter(std::string_view& text) {
     return delimiter;
 }
 
+/// Exercises often start with a line that has only the number of rows.
+std::optional<double> count_line(Sample sample) {
+    const std::string& first = sample[0].cells[0];
+    if (sample.size() < 2 || sample[0].cells.size() != 1 || usual_width(sample) < 2 ||
+        first.find_first_not_of("0123456789") != std::string::npos) {
+        return std::nullopt;
+    }
+    return parse_number(first);
+}
+
 class CsvTable final : public Table {
 public:
     CsvTable(Bytes text, const DataFile& file, const CsvHints& hints) : file_(std::move(text)) {
@@ -48,6 +58,11 @@ public:
                                             : find_delimiter(rest);
         index_blocks(read_top(rest, file, hints));
         if (rows == 0) throw InputError(fmt::format("{} has no rows of data", source));
+        if (promised_rows_ && *promised_rows_ != static_cast<double>(rows)) {
+            throw InputError(
+                fmt::format("{}: the first line says that {} rows follow, but there {} {}", source,
+                            *promised_rows_, rows == 1 ? "is" : "are", grouped(rows)));
+        }
         format = fmt::format("separated by {}, {} a header", describe(dialect_.delimiter),
                              has_header ? "with" : "without");
     }
@@ -82,6 +97,10 @@ private:
     std::string_view read_top(std::string_view text, const DataFile& file, const CsvHints& hints) {
         const std::vector<SampleRow> sample = take_sample(text, dialect_.delimiter, 1024);
         if (sample.empty()) return text;
+        if (const auto count = count_line(sample); count && !promised_rows_) {
+            promised_rows_ = count;
+            return read_top(from(sample[1].record.data()), file, hints);
+        }
         const Top top = find_top(file_, sample, file.header, hints);
         if (top.width > most_columns) {
             throw InputError(fmt::format("{} has {} columns; the limit is {}", source,
@@ -146,6 +165,7 @@ private:
 
     Bytes file_;
     Dialect dialect_;
+    std::optional<double> promised_rows_;
     std::vector<const char*> block_starts_;
 };
 

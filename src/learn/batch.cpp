@@ -61,6 +61,10 @@ Batch::Batch(const Examples& examples, std::size_t features, std::size_t classes
     drop_rows(classes == 2 || options.multiclass == Multiclass::joint);
 }
 
+void Batch::require_rows() const {
+    if (size() == 0) throw InputError("there are no rows to learn from, or all weights are zero");
+}
+
 void Batch::drop_rows(bool by_class_weight) {
     by_class_weight = by_class_weight && has_zero(class_weights_);
     if (!by_class_weight && !has_zero(weights()) && held_out().empty()) return;

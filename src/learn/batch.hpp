@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <vector>
@@ -26,6 +27,14 @@ public:
     [[nodiscard]] std::size_t row_number(std::size_t nth) const {
         return kept_ ? (*kept_)[nth] : nth;
     }
+
+    /// The inverse of row_number.
+    [[nodiscard]] std::size_t place_of(std::size_t row) const {
+        return kept_ ? static_cast<std::size_t>(
+                           std::lower_bound(kept_->begin(), kept_->end(), row) - kept_->begin())
+                     : row;
+    }
+    void require_rows() const;
 
     [[nodiscard]] double sample_weight(std::size_t row) const {
         return weights().empty() ? 1 : weights()[row];

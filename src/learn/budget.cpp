@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "model/learners.hpp"
 #include "simd/row.hpp"
 
 namespace rosenblatt {
@@ -42,10 +43,18 @@ std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_
     if (options.max_updates && !options.penalty.applies()) {
         return std::numeric_limits<std::uint64_t>::max();
     }
-    if (options.algorithm == Algorithm::averaged) {
-        return std::clamp<std::uint64_t>(20'000 / batch.size(), fewest_epochs, 1'000);
-    }
-    return std::max(fewest_epochs, work_in_a_second / epoch_work(batch, planes));
+    const auto affordable = [&] {
+        return std::max(fewest_epochs, work_in_a_second / epoch_work(batch, planes));
+    };
+    const LearnerDefaults& usual = defaults_of(options.algorithm);
+    if (usual.is_textbook()) return affordable();
+
+    const std::uint64_t rows = batch.size();
+    std::uint64_t epochs = 20'000 / rows;
+    // A kernel fits a few rows in fine detail, as parity needs, only slowly.
+    if (options.algorithm == Algorithm::kernel) epochs = std::max(epochs, 4'000'000 / rows / rows);
+    epochs = std::clamp<std::uint64_t>(epochs, usual.fewest_epochs, 1'000);
+    return searches(options) ? std::min(epochs * rows, affordable()) : epochs;
 }
 
 }  // namespace rosenblatt

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <type_traits>
 
+#include "learn/linear_visitor.hpp"
 #include "learn/row_order.hpp"
-#include "learn/rule.hpp"
 #include "support/parallel.hpp"
 
 namespace rosenblatt {
@@ -31,8 +31,8 @@ void prefetch_row_facts(const Matrix& matrix, const Batch& batch, std::size_t ro
 
 /// Visits the rows in order, calling after_block(rows, share done) as long as that returns true.
 template <class Matrix, class AfterBlock>
-void visit_rows(Rule<RowOf<Matrix>>& rule, const Matrix matrix, const Batch& batch, RowOrder order,
-                std::size_t block, AfterBlock after_block) {
+void visit_rows(LinearVisitor<RowOf<Matrix>>& visitor, const Matrix matrix, const Batch& batch,
+                RowOrder order, std::size_t block, AfterBlock after_block) {
     const std::size_t ahead = fetch_distance(matrix);
     // The queue holds a block, and as much of the next as the prefetching looks into.
     std::array<std::size_t, largest_block + 2 * longest_fetch_distance> queue;
@@ -49,7 +49,8 @@ void visit_rows(Rule<RowOf<Matrix>>& rule, const Matrix matrix, const Batch& bat
 
         for (std::size_t i = 0; i < ready; ++i) {
             prefetch_row_facts(matrix, batch, queue[i + 2 * ahead]);
-            if (!rule.visit(row_at(matrix, queue[i]), row_at(matrix, queue[i + ahead]), queue[i])) {
+            if (!visitor.visit(row_at(matrix, queue[i]), row_at(matrix, queue[i + ahead]),
+                               queue[i])) {
                 return;
             }
         }
@@ -61,23 +62,21 @@ void visit_rows(Rule<RowOf<Matrix>>& rule, const Matrix matrix, const Batch& bat
 }
 
 /// Deals the running problems out in runs of whole panels, so that no two threads write to one.
-std::vector<std::vector<Problem*>> share_out(std::span<Problem> problems,
-                                             const WeightLayout& layout, std::size_t work,
-                                             unsigned requested_threads) {
+std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layout,
+                                             std::size_t work) {
+    if (run.problems.size() == 1 || run.is_watched() || searches(run.options))
+        return {run.running()};
     std::vector<std::vector<Problem*>> panels;
     std::size_t planes = 0;
-    for (Problem& problem : problems) {
-        if (problem.stopped) continue;
-        const std::size_t panel = problem.first_plane / layout.width;
-        if (panels.empty() || panels.back().back()->first_plane / layout.width != panel) {
+    for (Problem* problem : run.running()) {
+        const std::size_t panel = problem->first_plane / layout.width;
+        if (panels.empty() || panels.back().back()->first_plane / layout.width != panel)
             panels.emplace_back();
-        }
-        panels.back().push_back(&problem);
-        planes += problem.planes;
+        panels.back().push_back(problem);
+        ++planes;
     }
-    if (panels.size() <= 1) return panels;
     const std::size_t threads = std::min<std::size_t>(
-        panels.size(), threads_for(work * planes, work_per_thread, requested_threads));
+        panels.size(), threads_for(work * planes, work_per_thread, run.options.threads));
     std::vector<std::vector<Problem*>> shares(threads);
     for (std::size_t i = 0; i < panels.size(); ++i) {
         auto& share = shares[i * threads / panels.size()];
@@ -87,30 +86,31 @@ std::vector<std::vector<Problem*>> share_out(std::span<Problem> problems,
 }
 
 template <class T, class Matrix>
-void run_pass_over(const Matrix& matrix, Weights<T>& weights, std::span<Problem> problems,
-                   const Batch& batch, const Options& options, const WorkCallback& on_work) {
-    const auto shares = share_out(problems, weights.layout(),
-                                  batch.size() * work_per_row(matrix, 1), options.threads);
+void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run) {
+    const Batch& batch = run.batch;
+    const auto shares = share_out(run, weights.layout(), batch.size() * work_per_row(matrix, 1));
     const std::size_t row_work = work_per_row(matrix, weights.layout().planes);
-    const std::size_t block =
-        std::clamp<std::size_t>(4 * work_per_thread / row_work, 1, largest_block);
+    // A search mostly ends within a few rows.
+    const std::size_t block = std::clamp<std::size_t>(4 * work_per_thread / row_work, 1,
+                                                      searches(run.options) ? 16 : largest_block);
     std::atomic<bool> failed = false;
 
     const auto run_share = [&](std::size_t share, unsigned worker) {
-        Rule<RowOf<Matrix>> rule(weights, shares[share], batch, options);
+        LinearVisitor<RowOf<Matrix>> visitor(weights, shares[share], run);
         try {
-            visit_rows(rule, matrix, batch,
-                       RowOrder(batch.size(), options.order.value(), options.seed, weights.passes),
-                       block, [&](std::size_t rows, double fraction) {
-                           if (worker == 0) on_work(rows * row_work, fraction);
-                           return !failed;
-                       });
+            visit_rows(
+                visitor, matrix, batch,
+                RowOrder(batch.size(), run.options.order.value(), run.options.seed, weights.passes),
+                block, [&](std::size_t rows, double fraction) {
+                    if (worker == 0) run.tell_progress(rows * row_work, fraction);
+                    return !failed;
+                });
         } catch (...) {
             failed = true;
-            rule.finish();
+            visitor.finish();
             throw;
         }
-        rule.finish();
+        visitor.finish();
     };
     parallel_for(shares.size(), static_cast<unsigned>(shares.size()), std::ref(run_share));
 }
@@ -118,21 +118,17 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, std::span<Problem>
 }  // namespace
 
 template <class T>
-void run_pass(Weights<T>& weights, std::span<Problem> problems, const Batch& batch,
-              const Options& options, const WorkCallback& on_work) {
+void run_pass(Weights<T>& weights, Run& run) {
     std::visit(
         [&]<class Matrix>(const Matrix& matrix) {
-            if constexpr (std::is_same_v<T, typename Matrix::Value>) {
-                run_pass_over(matrix, weights, problems, batch, options, on_work);
-            }
+            if constexpr (std::is_same_v<T, typename Matrix::Value>)
+                run_pass_over(matrix, weights, run);
         },
-        batch.rows());
+        run.batch.rows());
     ++weights.passes;
 }
 
-template void run_pass(Weights<float>&, std::span<Problem>, const Batch&, const Options&,
-                       const WorkCallback&);
-template void run_pass(Weights<double>&, std::span<Problem>, const Batch&, const Options&,
-                       const WorkCallback&);
+template void run_pass(Weights<float>&, Run&);
+template void run_pass(Weights<double>&, Run&);
 
 }  // namespace rosenblatt

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 namespace rosenblatt {
@@ -16,6 +17,18 @@ public:
     /// Uniform from 0 to `limit` − 1, to within limit / 2⁶⁴.
     std::uint64_t below(std::uint64_t limit) {
         return static_cast<std::uint64_t>((static_cast<__uint128_t>(next()) * limit) >> 64U);
+    }
+
+    /// Standard normal, by the polar method (Marsaglia and Bray, 1964). It is rounded to float, so
+    /// that the last bit of a platform's logarithm doesn't show.
+    double normal() {
+        const auto uniform = [this] { return static_cast<double>(next() >> 11U) * 0x1p-52 - 1; };
+        while (true) {
+            const double u = uniform();
+            const double v = uniform();
+            const double s = u * u + v * v;
+            if (s > 0 && s < 1) return static_cast<float>(u * std::sqrt(-2 * std::log(s) / s));
+        }
     }
 
 private:

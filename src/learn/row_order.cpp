@@ -26,7 +26,7 @@ constexpr unsigned fewest_bits = 3;
 
 RowOrder::RowOrder(std::size_t count, Order order, std::uint64_t seed, std::uint64_t epoch)
     : count_(count), remaining_(count) {
-    if (order == Order::cyclic) return;
+    if (order == Order::cyclic || order == Order::restart) return;
     low_bits_ = std::max(fewest_bits, static_cast<unsigned>(std::bit_width(count)) / 2);
     const std::size_t width = std::size_t{1} << low_bits_;
     height_ = std::max(1U << fewest_bits, static_cast<std::uint32_t>(divide_up(count, width)));

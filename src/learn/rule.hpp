@@ -8,164 +8,129 @@
 // The joint form for many classes (Crammer and Singer, 2003) tests the gap between the scores of
 // the true class and of its best rival, adds the step to the one and takes it from the other.
 //
-// Each test is first put to the Scorer's bounds, which nearly always settle it, and otherwise to
-// the plain score. Either way the answer is the plain score's.
+// This file has the test, and says which steps to take. linear_visitor.hpp takes them on w, and
+// kernel.cpp on α. Each test is first put to bounds on the score, which nearly always settle it,
+// and otherwise to the plain score. Either way the answer is the plain score's.
 
 #include <array>
 #include <bit>
-#include <cmath>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "learn/batch.hpp"
-#include "learn/penalty.hpp"
 #include "learn/problem.hpp"
-#include "learn/weights.hpp"
+#include "model/learners.hpp"
 #include "model/scorer.hpp"
 
 namespace rosenblatt {
 
-/// Applies the rule to some of the problems, for one pass.
-template <class Row>
-class Rule {
-    using T = typename Row::Value;
+/// w += size·x and b += size, on one plane.
+struct Step {
+    std::size_t plane;
+    double size;
+};
 
+/// Applies the rule to some of the problems, for one pass. `Scores` is a Scorer, or like one.
+template <class Scores>
+class Rule {
 public:
-    Rule(Weights<T>& weights, std::span<Problem* const> problems, const Batch& batch,
+    Rule(std::span<Problem* const> problems, std::size_t planes, const Batch& batch,
          const Options& options)
-        : weights_(weights),
-          problems_(problems.begin(), problems.end()),
-          planes_(planes_of(problems)),
+        : problems_(problems.begin(), problems.end()),
           batch_(batch),
           options_(options),
+          form_(planes == 1                               ? Form::two_classes
+                : options.multiclass == Multiclass::joint ? Form::joint
+                                                          : Form::each_class),
           margin_(options.margin.value() * options.rate),
-          scorer_(weights.planes, planes_),
-          steps_(planes_.size()) {
-        if (options.penalty.applies()) penalty_.emplace(weights, planes_, options);
-    }
+          steps_(planes) {}
 
-    /// Returns false once no problem may make another update.
-    bool visit(const Row& x, const Row& upcoming, std::size_t row) {
-        if (penalty_) scorer_.set_scale(penalty_->prepare(x));
-        scorer_.load(x, upcoming);
-        const auto label = static_cast<std::size_t>(batch_.labels()[row]);
-
-        if (weights_.layout().planes == 1) {
-            test_plane(x, *problems_[0], row, 2 * static_cast<double>(batch_.labels()[row]) - 1,
-                       label);
-        } else if (options_.multiclass == Multiclass::joint) {
-            test_gap(x, *problems_[0], row, label);
-        } else {
-            test_each_class(x, row, label);
-        }
-
-        const double scale = penalty_ ? penalty_->advance() : 1;
-        ++visits_;
-        if (step_count_ == 0) return true;
-        for (std::size_t i = 0; i < step_count_; ++i) update(x, steps_[i], scale);
+    /// The steps that a row calls for, given its scores. Mostly there are none.
+    std::span<const Step> test(const Scores& scores, std::size_t row) {
         step_count_ = 0;
-        if (options_.max_updates) retire_exhausted();
-        return !problems_.empty();
+        const Label label = batch_.labels()[row];
+        const auto own = static_cast<std::size_t>(label);
+        if (form_ == Form::two_classes) {
+            test_plane(scores, *problems_[0], row, 2.0 * label - 1, own);
+        } else if (form_ == Form::joint) {
+            test_gap(scores, *problems_[0], row, own);
+        } else {
+            test_each_class(scores, row, own);
+        }
+        return {steps_.data(), step_count_};
     }
 
-    /// Must follow the last visit.
-    void finish() {
-        for (const Problem* problem : problems_) retire(*problem);
+    /// After steps: drops the problems that may take no more in this pass, and tells `leave` of
+    /// each.
+    template <class Leave>
+    void drop_finished(Leave leave) {
+        if (!options_.max_updates && !searches(options_)) return;
+        std::erase_if(problems_, [&](const Problem* problem) {
+            const bool finished =
+                problem->updates_left == 0 || (searches(options_) && problem->epoch.updates != 0);
+            if (finished) leave(*problem);
+            return finished;
+        });
     }
+
+    [[nodiscard]] std::span<Problem* const> problems() const { return problems_; }
 
 private:
-    struct Step {
-        std::size_t plane;
-        double size;
-    };
+    enum class Form : std::uint8_t { two_classes, joint, each_class };
 
     /// One plane, and a row that belongs on its side y.
-    void test_plane(const Row& x, Problem& problem, std::size_t row, double y,
+    void test_plane(const Scores& scores, Problem& problem, std::size_t row, double y,
                     std::optional<std::size_t> weighing_class) {
         const std::size_t k = problem.first_plane;
-        const auto exact = [&] { return y * scorer_.exact(k); };
-        const Interval bounds = scorer_.bounds(k, y);
-        if (!falls_short(x, bounds, exact)) return;
+        const auto exact = [&] { return y * scores.exact(k); };
+        const Interval bounds = scores.bounds(k, y);
+        if (!falls_short(scores, bounds, exact)) return;
 
         const double c =
             batch_.sample_weight(row) * (weighing_class ? batch_.class_weight(*weighing_class) : 1);
         if (c == 0) return;
         steps_[step_count_++] = {k, options_.rate * c * y};
-        record(problem, options_.rate * c, y * scorer_.estimate(k), bounds, exact);
+        record(problem, options_.rate * c, y * scores.estimate(k), bounds, exact);
     }
 
     /// One against the rest. A class's weight applies only to its own rows in its own problem.
-    void test_each_class(const Row& x, std::size_t row, std::size_t label) {
+    void test_each_class(const Scores& scores, std::size_t row, std::size_t label) {
+        // A table, because a branch on the label would be mispredicted.
+        static constexpr std::array<double, 2> sign = {-1, 1};
         for (Problem* problem : problems_) {
             const bool own = problem->first_plane == label;
-            test_plane(x, *problem, row, sign_of[own ? 1 : 0],
+            test_plane(scores, *problem, row, sign[own ? 1 : 0],
                        own ? std::optional(label) : std::nullopt);
         }
     }
 
     /// The true class against its best rival.
-    void test_gap(const Row& x, Problem& problem, std::size_t row, std::size_t label) {
-        const Interval own = scorer_.bounds(label);
-        const Interval others = scorer_.highest_bounds(label);
+    void test_gap(const Scores& scores, Problem& problem, std::size_t row, std::size_t label) {
+        const Interval own = scores.bounds(label, 1);
+        const Interval others = scores.highest_bounds(label);
         const auto exact = [&] {
-            return scorer_.exact(label) - scorer_.exact(scorer_.highest(others, label));
+            return scores.exact(label) - scores.exact(scores.highest(others, label));
         };
         const Interval gap = {own.low - others.high, own.high - others.low};
-        if (!falls_short(x, gap, exact)) return;
+        if (!falls_short(scores, gap, exact)) return;
 
-        const std::size_t rival = scorer_.highest(others, label);
+        const std::size_t rival = scores.highest(others, label);
         const double step =
             options_.rate * (batch_.sample_weight(row) * batch_.class_weight(label));
         steps_[step_count_++] = {label, step};
         steps_[step_count_++] = {rival, -step};
-        record(problem, step, scorer_.estimate(label) - scorer_.estimate(rival), gap, exact);
+        record(problem, step, scores.estimate(label) - scores.estimate(rival), gap, exact);
     }
 
     /// Whether a value is at most m·η·(‖x‖² + 1).
     template <class Exact>
-    bool falls_short(const Row& x, Interval value, Exact exact) const {
+    [[nodiscard]] bool falls_short(const Scores& scores, Interval value, Exact exact) const {
         if (margin_ == 0) return at_most(value, {0, 0}, [&] { return exact() <= 0; });
         const auto needed = [&](double squared_norm) { return margin_ * (squared_norm + 1); };
-        const Interval norm = scorer_.squared_norm_bounds();
+        const Interval norm = scores.squared_norm_bounds();
         return at_most(value, {needed(norm.low), needed(norm.high)},
-                       [&] { return exact() <= needed(plain_squared_norm(x)); });
-    }
-
-    /// w += step·x and b += step, and the same for the sums that give the average.
-    void update(const Row& x, Step step, double scale) {
-        auto& plane = weights_.planes.each[step.plane];
-        T* w = &weights_.planes.weights[plane.start];
-        double* sums = weights_.averages() ? &weights_.sums[plane.start] : nullptr;
-        const auto age = static_cast<double>(weights_.visits[step.plane] + visits_ - 1);
-        const auto rounded = static_cast<T>(penalty_ ? step.size / scale : step.size);
-
-        plane.peak = add_row(x, rounded, w, sums, age, plane.peak);
-        if (options_.learn_bias) {
-            plane.bias += step.size;
-            if (sums != nullptr) weights_.bias_sums[step.plane] += age * step.size;
-        }
-        if (!std::isfinite(plane.peak) || !std::isfinite(plane.bias) || !std::isfinite(rounded)) {
-            throw NotFinite();
-        }
-        scorer_.note_update(step.plane);
-    }
-
-    /// Returns a bound on the new weights, given one on the old.
-    double add_row(const Row& x, T step, T* w, double* sums, double age, double peak) const {
-        const std::size_t spacing = weights_.layout().width;
-        if constexpr (!Row::is_sparse) {
-            if (spacing == 1 && x.size > tiny_row) return kernels_.add(x, step, w, sums, age);
-        }
-        T largest = 0;
-        for (std::size_t i = 0; i < x.size; ++i) {
-            const std::size_t place = x.column(i) * spacing;
-            const T change = step * x.values[i];
-            w[place] += change;
-            largest = std::max(largest, std::abs(w[place]));
-            if (sums != nullptr) sums[place] += age * change;
-        }
-        return std::max<double>(peak, largest);
+                       [&] { return exact() <= needed(scores.exact_squared_norm()); });
     }
 
     /// Counts an update that a row's y·score, or gap, has caused.
@@ -184,52 +149,19 @@ private:
     /// The loss decides when a plateau is reached, so it too must be the plain score's. Rounded to
     /// so few bits, it can nearly always be read off the bounds.
     static double coarse_loss(double value) {
-        constexpr unsigned bits_kept = sizeof(T) == sizeof(float) ? 4 : 30;
+        constexpr unsigned bits_kept = sizeof(typename Scores::Value) == sizeof(float) ? 4 : 30;
         constexpr std::uint64_t unit = std::uint64_t{1} << (52 - bits_kept);
         const auto bits = std::bit_cast<std::uint64_t>(std::max(0.0, -value));
         return std::bit_cast<double>((bits + unit / 2) & ~(unit - 1));
     }
 
-    void retire_exhausted() {
-        std::erase_if(problems_, [&](const Problem* problem) {
-            if (problem->updates_left == 0) retire(*problem);
-            return problem->updates_left == 0;
-        });
-    }
-
-    void retire(const Problem& problem) {
-        if (penalty_) penalty_->retire(problem.first_plane);
-        for (std::size_t k = 0; k < problem.planes; ++k) {
-            weights_.visits[problem.first_plane + k] += visits_;
-        }
-    }
-
-    static std::vector<std::size_t> planes_of(std::span<Problem* const> problems) {
-        std::vector<std::size_t> planes;
-        for (const Problem* problem : problems) {
-            for (std::size_t k = 0; k < problem->planes; ++k) {
-                planes.push_back(problem->first_plane + k);
-            }
-        }
-        return planes;
-    }
-
-    /// A table, because a branch on the label would be mispredicted half of the time.
-    static constexpr std::array<double, 2> sign_of = {-1, 1};
-
-    Weights<T>& weights_;
     std::vector<Problem*> problems_;
-    std::vector<std::size_t> planes_;
     const Batch& batch_;
     const Options& options_;
+    Form form_;
     double margin_;
-    Scorer<Row> scorer_;
-    simd::ElementKernels<T> kernels_ = simd::element_kernels<T>();
-    std::optional<PenaltyClock<Row>> penalty_;
-    /// The updates that the current row has caused. They wait until all its tests are done.
     Buffer<Step> steps_;
     std::size_t step_count_ = 0;
-    std::uint64_t visits_ = 0;
 };
 
 }  // namespace rosenblatt

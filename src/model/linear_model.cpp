@@ -14,11 +14,7 @@ std::size_t check(const Prediction& job, std::size_t rows) {
     if (job.planes() == 0 || weights % job.planes() != 0) {
         throw InputError("a model needs one bias, and the same number of weights, for each plane");
     }
-    if (job.labels.size() != rows ||
-        (!job.scores.empty() && job.scores.size() != rows * job.planes())) {
-        throw InputError(
-            "predict needs room for a label, and a score for each plane, for each row");
-    }
+    require_room(rows, job.planes(), job.labels, job.scores);
     return weights / job.planes();
 }
 

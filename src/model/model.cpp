@@ -28,6 +28,34 @@ void check(const LinearModel& model) {
             "a weight is NaN or infinite");
 }
 
+void check(const KernelModel& model) {
+    const SupportVectors& support = model.support;
+    const std::size_t values =
+        std::visit([](const auto& all) { return all.size(); }, support.values);
+    const auto& offsets = support.offsets;
+    const auto is_column = [&](std::uint32_t index) { return index < support.features; };
+    require(support.features > 0 && support.features < most_weights &&
+                support.squared_norms.size() == support.size() &&
+                (support.center.empty() ||
+                 (offsets.empty() && support.center.size() == support.features)) &&
+                (offsets.empty()
+                     ? values == support.size() * support.features
+                     : offsets.size() == support.size() + 1 &&
+                           std::is_sorted(offsets.begin(), offsets.end()) &&
+                           offsets.back() == values && support.indices.size() == values &&
+                           std::all_of(support.indices.begin(), support.indices.end(), is_column)),
+            "the parts of its support vectors differ in size");
+    require(std::visit([](const auto& all) { return all_finite(all); }, support.values) &&
+                all_finite(support.center) && all_finite(support.squared_norms),
+            "a support vector is NaN or infinite");
+    for (const Term& term : model.terms) {
+        require(term.vector < support.size() && term.plane < model.planes &&
+                    std::isfinite(term.coefficient) && std::isfinite(term.bias) &&
+                    std::isfinite(term.votes),
+                "a term is out of range");
+    }
+}
+
 void check(const TableSchema& schema) {
     require(schema.label_position < schema.width, "its label column is out of range");
     for (const Column& column : schema.columns) {
@@ -69,67 +97,24 @@ void check(const TrainingState& state) {
 }
 
 void check(const Model& model) {
-    check(model.predictor);
+    std::visit([](const auto& predictor) { check(predictor); }, model.predictor);
     const std::size_t classes = model.classes.names.size();
-    require(classes >= 2 && plane_count(classes) == model.predictor.planes(),
-            "its classes don't match its weights");
-    require(feature_count(model.schema) == model.predictor.features(),
-            "its features don't match its weights");
+    const std::size_t planes = plane_count(model.predictor);
+    const std::size_t features = feature_count(model.predictor);
+    require(classes >= 2 && plane_count(classes) == planes, "its classes don't match its weights");
+    require(feature_count(model.schema) == features, "its features don't match its weights");
     std::visit([](const auto& schema) { check(schema); }, model.schema);
+    if (const auto& dual = model.dual) {
+        const std::size_t rows = dual->rows.size();
+        require(dual->alpha.size() == planes * rows &&
+                    (dual->gram.empty() || dual->gram.size() == rows * rows) &&
+                    all_finite(dual->alpha) && all_finite(dual->gram),
+                "its dual form is malformed");
+    }
     if (!model.state) return;
     check(*model.state);
-    require(model.state->last.planes() == model.predictor.planes() &&
-                model.state->last.features() == model.predictor.features(),
+    require(model.state->last.planes() == planes && model.state->last.features() == features,
             "its training state doesn't match its weights");
-}
-
-std::vector<FeatureScale> feature_scales(const Schema& schema) {
-    std::vector<FeatureScale> scales;
-    if (const auto* indexed = std::get_if<IndexedSchema>(&schema)) {
-        for (const double divisor : indexed->divisors)
-            scales.push_back({0, divisor != 0 ? divisor : 1});
-        return scales;
-    }
-    for (const Column& column : std::get<TableSchema>(schema).columns) {
-        scales.insert(scales.end(), column.features(), {column.center, column.scale});
-    }
-    return scales;
-}
-
-// w·(x − center)/scale + b = (w/scale)·x + (b − w·center/scale)
-LinearModel in_file_units(const Model& model) {
-    const std::vector<FeatureScale> scales = feature_scales(model.schema);
-    std::vector<double> bias = model.predictor.bias;
-    auto weights = std::visit(
-        [](const auto& values) { return std::vector<double>(values.begin(), values.end()); },
-        model.predictor.weights);
-    for (std::size_t k = 0; k < bias.size(); ++k) {
-        for (std::size_t j = 0; j < scales.size(); ++j) {
-            double& weight = weights.at(k * scales.size() + j);
-            weight /= scales[j].scale;
-            bias[k] -= weight * scales[j].center;
-        }
-    }
-    if (!all_finite(bias)) throw InputError("in the file's units, a weight is too large to hold");
-    return {std::move(weights), std::move(bias)};
-}
-
-LinearModel in_matrix_columns(const Model& model) {
-    const std::vector<FeatureScale> scales = feature_scales(model.schema);
-    const bool scaled = std::any_of(scales.begin(), scales.end(), [](const FeatureScale& feature) {
-        return feature.center != 0 || feature.scale != 1;
-    });
-    LinearModel planes = scaled ? in_file_units(model) : model.predictor;
-    const auto* indexed = std::get_if<IndexedSchema>(&model.schema);
-    if (indexed == nullptr || indexed->columns() == scales.size()) return planes;
-
-    std::vector<double> spread(planes.planes() * indexed->columns());
-    for (std::size_t k = 0; k < planes.planes(); ++k) {
-        for (std::size_t j = 0; j < scales.size(); ++j) {
-            spread[k * indexed->columns() + indexed->column_of(j)] = planes.weight(k, j);
-        }
-    }
-    return {std::move(spread), std::move(planes.bias)};
 }
 
 }  // namespace rosenblatt

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "rosenblatt/model.hpp"
 
 namespace rosenblatt {
@@ -9,13 +7,5 @@ namespace rosenblatt {
 /// These throw an InputError unless the parts agree and every number is finite.
 void check(const Model& model);
 void check(const TrainingState& state);
-
-/// A feature is (value − center) / scale.
-struct FeatureScale {
-    double center;
-    double scale;
-};
-
-std::vector<FeatureScale> feature_scales(const Schema& schema);
 
 }  // namespace rosenblatt

@@ -22,10 +22,58 @@ void add_planes(TensorFile& file, const std::string& prefix, const LinearModel& 
     file.add(prefix + "bias", planes.bias);
 }
 
+std::variant<std::vector<double>, std::vector<float>> get_reals(const TensorFile& file,
+                                                                const std::string& name) {
+    if (file.has<float>(name)) return file.get<float>(name);
+    return file.get<double>(name);
+}
+
 LinearModel get_planes(const TensorFile& file, const std::string& prefix) {
-    const std::string name = prefix + "weights";
-    if (file.has<float>(name)) return {file.get<float>(name), file.get<double>(prefix + "bias")};
-    return {file.get<double>(name), file.get<double>(prefix + "bias")};
+    return {get_reals(file, prefix + "weights"), file.get<double>(prefix + "bias")};
+}
+
+/// A term is a row of five doubles, which hold its two indices exactly.
+constexpr std::size_t term_size = 5;
+
+void add_kernel_model(TensorFile& file, const KernelModel& model, std::vector<double>& terms) {
+    const SupportVectors& support = model.support;
+    file.metadata["expansion"] = to_json(model);
+    std::visit(
+        [&](const auto& values) {
+            file.add("support.values", values, support.offsets.empty() ? support.size() : 0);
+        },
+        support.values);
+    file.add("support.indices", support.indices);
+    file.add("support.offsets", support.offsets);
+    file.add("support.center", support.center);
+    file.add("support.squared_norms", support.squared_norms);
+    file.add("support.rows", support.rows);
+    for (const Term& term : model.terms) {
+        terms.insert(terms.end(),
+                     {static_cast<double>(term.vector), static_cast<double>(term.plane),
+                      term.coefficient, term.bias, term.votes});
+    }
+    file.add("terms", terms, model.terms.size());
+}
+
+KernelModel get_kernel_model(const TensorFile& file) {
+    KernelModel model = kernel_model_from_json(file.metadata.at("expansion"));
+    model.support = {model.support.features,
+                     get_reals(file, "support.values"),
+                     file.get<std::uint32_t>("support.indices"),
+                     file.get<std::uint64_t>("support.offsets"),
+                     file.get<double>("support.center"),
+                     file.get<double>("support.squared_norms"),
+                     file.get<std::int64_t>("support.rows")};
+    const auto index = [](double value) {
+        return value >= 0 && value < UINT32_MAX ? static_cast<std::uint32_t>(value) : UINT32_MAX;
+    };
+    const auto terms = file.get<double>("terms");
+    for (std::size_t at = 0; at + term_size <= terms.size(); at += term_size) {
+        model.terms.push_back(
+            {index(terms[at]), index(terms[at + 1]), terms[at + 2], terms[at + 3], terms[at + 4]});
+    }
+    return model;
 }
 
 void write_model(const Model& model, const std::function<void(std::string_view)>& write) {
@@ -33,12 +81,20 @@ void write_model(const Model& model, const std::function<void(std::string_view)>
     TensorFile file;
     file.metadata = {{"format", "rosenblatt"}, {"version", std::string(format_version)}};
     if (!model.annotation.empty()) file.metadata["front_end"] = model.annotation;
-    add_planes(file, "", model.predictor);
+    const auto* linear = std::get_if<LinearModel>(&model.predictor);
+    std::vector<double> terms;
+    linear != nullptr ? add_planes(file, "", *linear)
+                      : add_kernel_model(file, std::get<KernelModel>(model.predictor), terms);
+    if (const auto& dual = model.dual) {
+        file.add("dual.rows", dual->rows);
+        file.add("dual.alpha", dual->alpha, plane_count(model.predictor));
+        file.add("dual.gram", dual->gram, dual->rows.size());
+    }
 
     std::vector<std::uint64_t> passes;
     if (const auto& state = model.state) {
         const std::size_t planes = state->last.planes();
-        if (state->last != model.predictor) add_planes(file, "state.", state->last);
+        if (linear == nullptr || state->last != *linear) add_planes(file, "state.", state->last);
         file.add("state.weight_sums", state->weight_sums, planes);
         file.add("state.bias_sums", state->bias_sums);
         file.add("state.penalty_paid", state->penalty_paid, planes);
@@ -72,7 +128,8 @@ Model read_model(const TensorFile& file) {
     }
     Model model = {{},
                    classes_from_json(file.metadata.at("classes")),
-                   get_planes(file, ""),
+                   file.metadata.contains("expansion") ? Predictor(get_kernel_model(file))
+                                                       : get_planes(file, ""),
                    resolve(options_from_json(file.metadata.at("options")))};
     if (file.metadata.contains("front_end")) model.annotation = file.metadata.at("front_end");
     if (file.metadata.contains("schema")) {
@@ -82,15 +139,19 @@ Model read_model(const TensorFile& file) {
                                      file.get<double>("schema.divisors"),
                                      file.get<std::uint64_t>("schema.width").at(0)};
     }
+    if (file.tensors.contains("dual.rows")) {
+        model.dual = {file.get<std::uint64_t>("dual.rows"), file.get<double>("dual.alpha"),
+                      file.get<double>("dual.gram")};
+    }
     if (file.tensors.contains("state.passes")) {
-        model.state = {.last = file.tensors.contains("state.weights") ? get_planes(file, "state.")
-                                                                      : model.predictor,
-                       .weight_sums = file.get<double>("state.weight_sums"),
-                       .bias_sums = file.get<double>("state.bias_sums"),
-                       .penalty_paid = file.get<double>("state.penalty_paid"),
-                       .visits = file.get<std::uint64_t>("state.visits"),
-                       .separated = file.get<std::uint8_t>("state.separated"),
-                       .passes = file.get<std::uint64_t>("state.passes").at(0)};
+        model.state = {
+            .last = get_planes(file, file.tensors.contains("state.weights") ? "state." : ""),
+            .weight_sums = file.get<double>("state.weight_sums"),
+            .bias_sums = file.get<double>("state.bias_sums"),
+            .penalty_paid = file.get<double>("state.penalty_paid"),
+            .visits = file.get<std::uint64_t>("state.visits"),
+            .separated = file.get<std::uint8_t>("state.separated"),
+            .passes = file.get<std::uint64_t>("state.passes").at(0)};
     }
     check(model);
     return model;

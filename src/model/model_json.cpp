@@ -24,7 +24,22 @@ void list_fields(auto field, Is<Plateau> auto& plateau) {
     field("patience", plateau.patience);
 }
 
-/// The number of threads is left out, since it has no bearing on the model.
+void list_fields(auto field, Is<Kernel> auto& kernel) {
+    field("kind", kernel.kind);
+    field("degree", kernel.degree);
+    field("gamma", kernel.gamma);
+    field("coef0", kernel.coef0);
+}
+
+/// Only the parts that aren't tensors.
+void list_fields(auto field, Is<KernelModel> auto& model) {
+    field("kernel", model.kernel);
+    field("planes", model.planes);
+    field("features", model.support.features);
+    field("tally", model.tally);
+}
+
+/// The threads and the trace are left out, since they have no bearing on the model.
 void list_fields(auto field, Is<Options> auto& options) {
     field("algorithm", options.algorithm);
     field("epochs", options.epochs);
@@ -37,6 +52,10 @@ void list_fields(auto field, Is<Options> auto& options) {
     field("class_weights", options.class_weights);
     field("balance_classes", options.balance_classes);
     field("learn_bias", options.learn_bias);
+    field("init", options.init);
+    field("given_weights", options.given_weights);
+    field("kernel", options.kernel);
+    field("vote", options.vote);
     field("penalty", options.penalty);
     field("plateau", options.plateau);
 }
@@ -123,7 +142,9 @@ T parse(const std::string& text) {
 std::string to_json(const Options& options) { return write(options).dump(); }
 std::string to_json(const Classes& classes) { return write(classes).dump(); }
 std::string to_json(const TableSchema& schema) { return write(schema).dump(); }
+std::string to_json(const KernelModel& model) { return write(model).dump(); }
 
+KernelModel kernel_model_from_json(const std::string& text) { return parse<KernelModel>(text); }
 Options options_from_json(const std::string& text) { return parse<Options>(text); }
 Classes classes_from_json(const std::string& text) { return parse<Classes>(text); }
 TableSchema table_schema_from_json(const std::string& text) { return parse<TableSchema>(text); }

@@ -2,25 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <array>
 #include <cmath>
 
+#include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
 
 namespace rosenblatt {
 namespace {
-
-struct Defaults {
-    Order order;
-    double margin;
-    Multiclass multiclass;
-};
-
-/// In the order of Algorithm.
-constexpr std::array defaults = {
-    Defaults{Order::shuffle, 1, Multiclass::joint},
-    Defaults{Order::cyclic, 0, Multiclass::ovr},
-};
 
 void require_not_negative(std::string_view what, double value) {
     if (!std::isfinite(value) || value < 0) {
@@ -29,10 +17,34 @@ void require_not_negative(std::string_view what, double value) {
     }
 }
 
+void check_start(const Options& options) {
+    if ((options.init == Init::given) == options.given_weights.empty()) {
+        throw OptionError(
+            "a start from given weights needs the weights, and no other start takes any");
+    }
+    for (const double weight : options.given_weights) {
+        if (!std::isfinite(weight)) throw OptionError("the starting weights must be finite");
+    }
+    if (options.algorithm == Algorithm::kernel && options.init != Init::zeros) {
+        throw OptionError("the kernel learner has no weights to set, and always starts from zeros");
+    }
+}
+
+void check(const Kernel& kernel) {
+    if (kernel.gamma && !(std::isfinite(*kernel.gamma) && *kernel.gamma > 0)) {
+        throw OptionError(
+            fmt::format("gamma must be a finite number above 0; got {}", *kernel.gamma));
+    }
+    if (kernel.degree == 0) throw OptionError("the degree must be 1 or more");
+    if (!std::isfinite(kernel.coef0)) throw OptionError("coef0 must be finite");
+}
+
 }  // namespace
 
 Options resolve(Options options) {
-    const Defaults& usual = defaults.at(static_cast<std::size_t>(options.algorithm));
+    const LearnerDefaults& usual = defaults_of(options.algorithm);
+    if (usual.updates != 0 && !options.epochs && !options.max_updates)
+        options.max_updates = usual.updates;
     options.order = options.order.value_or(usual.order);
     options.margin = options.margin.value_or(usual.margin);
     options.multiclass = options.multiclass.value_or(usual.multiclass);
@@ -53,7 +65,13 @@ Options resolve(Options options) {
         (options.algorithm != Algorithm::primal || options.multiclass != Multiclass::ovr)) {
         throw OptionError("a penalty needs the primal algorithm and one-vs-rest classes");
     }
+    if (options.penalty.applies() && options.trace)
+        throw OptionError("a trace can't follow a penalty, which changes the weights at every row");
+    check_start(options);
+    check(options.kernel);
     if (options.plateau) {
+        if (options.algorithm == Algorithm::kernel)
+            throw OptionError("the kernel learner has no test for a plateau");
         require_not_negative("the tolerance", options.plateau->tolerance);
         if (options.plateau->patience == 0) throw OptionError("the patience must be 1 or more");
     }

@@ -8,6 +8,7 @@
 
 #include "model/plain_score.hpp"
 #include "model/strided.hpp"
+#include "rosenblatt/error.hpp"
 #include "support/parallel.hpp"
 
 namespace rosenblatt {
@@ -15,6 +16,14 @@ namespace rosenblatt {
 inline Label label_of(std::span<const double> scores) {
     if (scores.size() == 1) return scores[0] > 0 ? 1 : 0;
     return static_cast<Label>(std::max_element(scores.begin(), scores.end()) - scores.begin());
+}
+
+inline void require_room(std::size_t rows, std::size_t planes, std::span<Label> labels,
+                         std::span<double> scores) {
+    if (labels.size() != rows || (!scores.empty() && scores.size() != rows * planes)) {
+        throw InputError(
+            "predict needs room for a label, and a score for each plane, for each row");
+    }
 }
 
 /// A model, and where its answers go.
@@ -53,7 +62,7 @@ struct Prediction {
         const unsigned threads =
             threads_for((values + 8 * rows) * (8 + planes()), 1U << 22U, requested_threads);
         const std::size_t parts =
-            threads == 1 ? 1 : std::min<std::size_t>(8 * threads, divide_up(rows, 32));
+            threads == 1 ? 1 : std::min<std::size_t>(std::size_t{8} * threads, divide_up(rows, 32));
         parallel_for(parts, threads, [&](std::size_t part, unsigned /*worker*/) {
             predict(rows * part / parts, rows * (part + 1) / parts);
         });

@@ -62,6 +62,8 @@ class Scorer {
     using T = typename Row::Value;
 
 public:
+    using Value = T;
+
     /// `chosen` lists the planes to score, in rising order.
     Scorer(const Planes<T>& planes, std::span<const std::size_t> chosen)
         : planes_(planes), chosen_(chosen), dots_(planes.layout.panels() * planes.layout.width) {
@@ -128,6 +130,8 @@ public:
         const double error = rounding_.relative * squared_norm_ + rounding_.underflow;
         return {squared_norm_ - error, squared_norm_ + error};
     }
+
+    [[nodiscard]] double exact_squared_norm() const { return plain_squared_norm(*row_); }
 
     /// The plain score, or a value within its bounds.
     [[nodiscard]] double estimate(std::size_t k) const {

@@ -15,6 +15,7 @@
 
 #include "simd/dot-inl.hpp"
 #include "simd/elements-inl.hpp"
+#include "simd/kernel_values-inl.hpp"
 #include "simd/tile-inl.hpp"
 
 #ifndef ROSENBLATT_SIMD_TABLE
@@ -45,7 +46,10 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, all_finite<T>},
                                      {{multiply_dense<true, T>, multiply_sparse<true, T>},
                                       {multiply_dense<false, T>, multiply_sparse<false, T>},
                                       squared_norms<T>,
-                                      find_leaders<T>},
+                                      find_leaders<T>,
+                                      gaussian<T>,
+                                      polynomial<T>,
+                                      add_terms<T>},
                                      choose_dot<DenseRow<T>>,
                                      choose_dot<SparseRow<T, std::int32_t>>,
                                      choose_dot<SparseRow<T, std::int64_t>>};

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 
+#include "rosenblatt/kernel_model.hpp"
 #include "simd/row.hpp"
 
 namespace rosenblatt::simd {
@@ -50,6 +51,16 @@ struct TileKernels {
     /// For each lane, the line whose product plus offset is highest by such a lead, or −1.
     void (*find_leaders)(const T* products, std::span<const T> offsets, const T* squared_norms,
                          const Lead<T>& needed, std::int32_t* leaders);
+    /// Turns lines of products x·z into exp(−gamma·‖x − z‖²), given ‖z‖² by line and ‖x‖² by lane.
+    void (*gaussian)(T* products, std::span<const double> line_norms, const T* lane_norms,
+                     std::size_t rows, T gamma);
+    /// Turns lines of products into (gamma·product + offset)^degree.
+    void (*polynomial)(T* products, std::size_t lines, T gamma, T offset, unsigned degree);
+    /// For each term in turn, adds coefficient·(its vector's line) + bias to its plane's line of
+    /// sums. Unless `signs` is null, it then adds ±votes to that line of signs, by whether the sum
+    /// is above 0.
+    void (*add_terms)(const T* values, std::span<const Term> terms, std::size_t rows, double* sums,
+                      double* signs);
 };
 
 template <class T>

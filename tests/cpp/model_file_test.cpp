@@ -17,13 +17,14 @@ Model small_model() {
                                 "approved"};
     return {schema,          {{"no", "yes"}, {}, {"maybe"}},
             trainer.model(), trainer.options(),
-            trainer.state(), "note"};
+            trainer.state(), std::nullopt,
+            "note"};
 }
 
 TEST(ModelFile, HoldsTheWholeModel) {
     const Model model = small_model();
     const Model loaded = from_bytes(to_bytes(model));
-    EXPECT_EQ(loaded.predictor, model.predictor);
+    EXPECT_EQ(std::get<LinearModel>(loaded.predictor), std::get<LinearModel>(model.predictor));
     EXPECT_EQ(loaded.state, model.state);
     EXPECT_EQ(loaded.classes.left_out, model.classes.left_out);
     EXPECT_EQ(loaded.options.class_weights, model.options.class_weights);
@@ -61,7 +62,7 @@ TEST(ModelFile, IsRefusedIfNewerOrInconsistent) {
 
 TEST(ModelFile, NeverHoldsNaN) {
     Model model = small_model();
-    model.predictor.bias[0] = std::nan("");
+    std::get<LinearModel>(model.predictor).bias[0] = std::nan("");
     EXPECT_TRUE(contains(error_of([&] { to_bytes(model); }), "NaN"));
 }
 

@@ -17,6 +17,8 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 Original = sklearn.linear_model.Perceptron
 ESTIMATORS = [getattr(rosenblatt, name)() for name in rosenblatt.__all__ if "Perceptron" in name]
+# Its default spends a second on each of the many problems that it can't separate.
+ESTIMATORS[rosenblatt.__all__.index("DualPerceptron")].max_iter = 1000
 seeded = settings(max_examples=150, deadline=None, derandomize=True, database=None)
 
 

@@ -1,0 +1,98 @@
+#include "commands.hpp"
+
+#include "console.hpp"
+#include "io/output_file.hpp"
+#include "rosenblatt/rosenblatt.hpp"
+#include "views.hpp"
+
+namespace rosenblatt::cli {
+namespace {
+
+/// Runs job(progress callback) under a progress bar.
+template <class Job>
+auto with_progress(Job job) {
+    ProgressBar bar;
+    return job(bar.callback());
+}
+
+void tell_notes(const Reading& reading, const std::string& prefix = "") {
+    for (const std::string& note : reading.notes) tell(prefix + note);
+}
+
+Evaluation evaluate_file(const Model& model, const DataFile& file, const Arguments& given) {
+    return with_progress([&](const auto& progress) {
+        return evaluate(model, file, given.data, given.learner.threads, progress);
+    });
+}
+
+void run_train(const Arguments& given) {
+    if (given.output_path == "-") throw OptionError("-o needs the name of a file for the model");
+    if (given.file.path == "-" && given.test_path == "-")
+        throw OptionError("only one file can be standard input");
+    if (!given.output_path.empty()) {
+        check_output(given.output_path, {given.file.path, given.file.labels_path, given.test_path,
+                                         given.test_labels_path});
+    }
+    const Training training = with_progress([&](const auto& progress) {
+        return train(given.file, given.data, given.learner, progress);
+    });
+    std::optional<Evaluation> test;
+    if (!given.test_path.empty()) {
+        DataFile file = given.file;
+        file.path = given.test_path;
+        file.labels_path = given.test_labels_path;
+        test = evaluate_file(training.model, file, given);
+    }
+    if (!given.output_path.empty()) save(training.model, given.output_path);
+    tell_notes(training.evaluation.reading);
+    if (test) tell_notes(test->reading, "in the test file, ");
+    print(given.json ? training_json(training, test, given.learner.trace)
+                     : training_text(training, test, given));
+}
+
+void run_predict(const Arguments& given) {
+    const std::string output = given.output_path.empty() ? "-" : given.output_path;
+    check_output(output, {given.model_path, given.file.path, given.file.labels_path});
+    const Model model = load(given.model_path);
+    const Predictions predictions = with_progress([&](const auto& progress) {
+        return predict(model, given.file, given.data, given.learner.threads, progress);
+    });
+    tell_notes(predictions.reading);
+    if (!given.json) {
+        write_predictions(model, predictions, output);
+        return;
+    }
+    OutputFile file(output);
+    file.write(predictions_json(model, predictions));
+    file.commit();
+}
+
+void run_eval(const Arguments& given) {
+    const Evaluation evaluation = evaluate_file(load(given.model_path), given.file, given);
+    tell_notes(evaluation.reading);
+    print(given.json ? evaluation_json(evaluation) : evaluation_text(evaluation, given));
+}
+
+void run_show(const Arguments& given) {
+    const Model model = load(given.model_path);
+    print(given.json ? model_json(model) : model_text(model));
+}
+
+}  // namespace
+
+void run(const Arguments& given) {
+    switch (given.command) {
+        case Command::train:
+            return run_train(given);
+        case Command::predict:
+            return run_predict(given);
+        case Command::eval:
+            return run_eval(given);
+        case Command::show:
+            return run_show(given);
+        case Command::demo:
+            return run_demo(given);
+    }
+}
+
+}  // namespace rosenblatt::cli

@@ -1,0 +1,125 @@
+// A demo prints each command of its script and then really runs it, in a folder of its own.
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <iterator>
+#include <sstream>
+
+#include "commands.hpp"
+#include "console.hpp"
+#include "demo_scripts.hpp"
+#include "io/lines.hpp"
+#include "io/output_file.hpp"
+#include "rosenblatt/error.hpp"
+#include "support/text.hpp"
+
+namespace rosenblatt::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The working folder for as long as it lives: the user's, which must be empty, or a temporary one.
+class DemoFolder {
+public:
+    explicit DemoFolder(const std::string& chosen) {
+        std::string folder = chosen;
+        if (chosen.empty()) {
+            folder = (fs::temp_directory_path() / "rosenblatt-XXXXXX").string();
+            if (mkdtemp(folder.data()) == nullptr) throw_errno("make", folder);
+            temporary_ = fs::absolute(folder);
+        } else if (!fs::create_directories(folder) && !fs::is_empty(folder)) {
+            throw OptionError(fmt::format("the folder {} isn't empty", in_quotes(folder)));
+        }
+        fs::current_path(folder);
+    }
+    DemoFolder(const DemoFolder&) = delete;
+    DemoFolder& operator=(const DemoFolder&) = delete;
+    ~DemoFolder() {
+        std::error_code ignored;
+        fs::current_path(before_, ignored);
+        if (!temporary_.empty()) fs::remove_all(temporary_, ignored);
+    }
+
+private:
+    fs::path before_ = fs::current_path();
+    fs::path temporary_;
+};
+
+std::vector<std::string> lines_of(std::string_view text) {
+    std::vector<std::string> lines;
+    for_each_line(text, [&](std::string_view line) {
+        lines.emplace_back(line);
+        return true;
+    });
+    return lines;
+}
+
+/// What one of the commands that make a file puts in it.
+std::string content_from(const std::vector<std::string>& words, const Demo& demo) {
+    if (words[0] == "rosenblatt" || words[0] == "printf") return std::string(demo.data);
+    const auto lines = lines_of(read_bytes(words.at(3)).view);
+    std::string content;
+    if (words[0] == "paste") {
+        const auto left = lines_of(read_bytes(words[2]).view);
+        for (std::size_t i = 0; i < lines.size(); ++i)
+            content += left.at(i) + ',' + lines[i] + '\n';
+        return content;
+    }
+    std::istringstream ranges(words[2]);
+    char mark = 0;
+    for (std::size_t first = 0, last = 0; ranges >> mark >> first >> mark >> last >> mark;) {
+        for (; first <= last; ++first) content += lines.at(first - 1) + '\n';
+    }
+    return content;
+}
+
+void run_line(const std::string& line, const Demo& demo) {
+    std::istringstream stream(line);
+    const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
+    if (words[words.size() - 2] == ">") {
+        OutputFile file(words.back());
+        file.write(content_from(words, demo));
+        file.commit();
+        return;
+    }
+    std::vector<const char*> pointers;
+    pointers.reserve(words.size());
+    for (const std::string& word : words) pointers.push_back(word.c_str());
+    run(parse_arguments(static_cast<int>(pointers.size()), pointers.data()).value());
+}
+
+std::string demo_list() {
+    std::string text;
+    for (const Demo& demo : demos())
+        text += fmt::format("rosenblatt demo {:<12}{}\n", demo.name, demo.about);
+    return text;
+}
+
+}  // namespace
+
+void run_demo(const Arguments& given) {
+    if (given.demo.empty() && !given.demo_data) return print(demo_list());
+    const auto all = demos();
+    const auto demo = std::find_if(all.begin(), all.end(),
+                                   [&](const Demo& one) { return one.name == given.demo; });
+    if (demo == all.end()) {
+        throw OptionError(fmt::format("there is no demo {}; these are the demos:\n{}",
+                                      in_quotes(given.demo), demo_list()));
+    }
+    if (given.demo_data) return print(demo->data);
+
+    const DemoFolder folder(given.output_path);
+    bool after_command = false;
+    for (const std::string& line : lines_of(demo->script.substr(1))) {
+        const bool is_prose = line.starts_with('#');
+        const bool starts_part = is_prose || line.starts_with("rosenblatt train");
+        print(fmt::format("{}{}{}\n", starts_part && after_command ? "\n" : "",
+                          is_prose ? "" : "$ ", line));
+        if (!is_prose) run_line(line, *demo);
+        after_command = !is_prose;
+    }
+}
+
+}  // namespace rosenblatt::cli

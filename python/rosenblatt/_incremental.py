@@ -1,0 +1,165 @@
+"""The estimators that can go on learning: by `partial_fit`, or by `fit` with `warm_start`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core, _labels
+from ._inputs import as_matrix, as_weights
+from ._linear import LinearEstimator, as_planes
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class IncrementalEstimator(LinearEstimator):
+    t_: float
+    warm_start: bool
+    _trainer: _core.Trainer
+
+    if not TYPE_CHECKING:
+        # partial_fit drops the planes and they are fetched again on demand, which spares each
+        # batch a copy of all the weights.
+        def __getattr__(self, name):
+            own = self.__dict__
+            if name not in ("coef_", "intercept_") or "_trainer" not in own:
+                raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
+            weights, bias = self._trainer.planes()
+            own.setdefault("coef_", weights)
+            own.setdefault("intercept_", bias)
+            return own[name]
+
+    def _held_out(self, labels: _labels.Labels) -> NDArray[np.uintp] | None:
+        return None
+
+    def _epoch_printer(self) -> Callable[[int, int, float], None] | None:
+        return None
+
+    def _take_model(self, model: _core.Model) -> None:
+        super()._take_model(model)
+        self._trainer = model.trainer()
+
+    def _current_trainer(self, options: _core.Options) -> _core.Trainer:
+        """The trainer, brought into line with any change to coef_ and intercept_."""
+        own = self.__dict__
+        if "coef_" in own or "intercept_" in own:
+            weights, bias = as_planes(self.coef_, self.intercept_)
+            if "_trainer" not in own:
+                self._trainer = _core.Trainer(weights.shape[-1], len(self.classes_), options)
+            self._trainer.adopt(weights, bias)
+        return self._trainer
+
+    def _current_model(self) -> _core.Model:
+        if "_model" in self.__dict__ and self._has_planes_of(self._model):
+            return self._model
+        return self._current_trainer(self._checked_options()).model()
+
+    def _find_classes(self, y: NDArray[Any], weights: Any) -> tuple[NDArray[Any], _labels.Labels]:
+        classes, labels = super()._find_classes(y, weights)
+        known = self.__dict__.get("classes_") if self.warm_start else None
+        if known is None or set(known.tolist()) != set(classes.tolist()):
+            return classes, labels
+        # A model from the command line may have its classes in an order of the user's.
+        return known, _labels.encode(y, known, weights)
+
+    def _learn(
+        self,
+        options: _core.Options,
+        matrix: Any,
+        labels: _labels.Labels,
+        weights: Any,
+        **start: Any,
+    ) -> "_core._Report":
+        warm = self.warm_start and hasattr(self, "coef_")
+        if not (warm and "_trainer" in self.__dict__):
+            self._trainer = _core.Trainer(self.n_features_in_, len(self.classes_), options)
+        if warm or any(given is not None for given in start.values()):
+            present = (self.coef_, self.intercept_) if warm else self._trainer.planes()
+            self._trainer.adopt(*self._starting_planes(present, **start))
+        lesson = (matrix, labels, weights, self._held_out(labels), self._epoch_printer())
+        report = self._trainer.learn(options, lesson, False)
+        self.coef_, self.intercept_ = self._trainer.planes()
+        self.__dict__.pop("_model", None)
+        self.t_ = 1.0 + report[1] * len(labels)
+        return report
+
+    def _starting_planes(
+        self, present: tuple[Any, Any], coef_init: Any = None, intercept_init: Any = None
+    ) -> tuple[NDArray[Any], NDArray[np.float64]]:
+        planes, columns = _labels.plane_count(self.classes_), self.n_features_in_
+        weights, bias = as_planes(
+            present[0] if coef_init is None else coef_init,
+            present[1] if intercept_init is None else intercept_init,
+        )
+        if weights.shape != (planes, columns) and (planes, weights.size) != (1, columns):
+            raise ValueError(
+                f"Provided coef_init does not match dataset: expected the shape "
+                f"{(planes, columns)}, got {weights.shape}."
+            )
+        if bias.shape != (planes,):
+            raise ValueError(
+                f"Provided intercept_init does not match dataset: expected {planes} values, "
+                f"got {bias.size}."
+            )
+        return weights, bias
+
+    def partial_fit(
+        self,
+        X: Any,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> "Self":
+        """Makes one pass over a batch, going on from the model so far.
+
+        With `shuffle=False`, a series of batches gives the model of one epoch over all their rows.
+        The first call needs `classes`: every label that any batch will have. A batch that is
+        refused leaves the model as it was.
+        """
+        options = self._checked_options()
+        first = "classes_" not in self.__dict__
+        known = self._classes_for_batch(classes, first)
+        before = self.__dict__.copy() if first else None
+        try:
+            matrix, rows, columns = as_matrix(self, X, first)
+            weights = as_weights(sample_weight, rows)
+            labels = _labels.encode(_labels.as_vector(y, rows, self), known, weights)
+            options = self._options_for_call(options, known)
+            if first:
+                self.classes_, self._trainer = known, _core.Trainer(columns, len(known), options)
+            lesson = (matrix, labels, weights, None, self._epoch_printer())
+            report = self._current_trainer(options).learn(options, lesson, True)
+        except BaseException:
+            if before is not None:
+                self.__dict__ = before
+            raise
+        for stale in ("coef_", "intercept_", "_model"):
+            self.__dict__.pop(stale, None)
+        self._keep_report(report)
+        self.t_ = self.__dict__.get("t_", 1.0) + self.n_iter_ * rows
+        return self
+
+    def _classes_for_batch(self, given: Any, first: bool) -> NDArray[Any]:
+        if self.class_weight == "balanced":
+            raise ValueError(
+                "class_weight 'balanced' is not supported for partial_fit, since one batch doesn't "
+                "show how common the classes are. Pass the weights that "
+                "sklearn.utils.compute_class_weight gives for a large sample."
+            )
+        if self.__dict__.get("early_stopping"):
+            raise ValueError("early_stopping should be False with partial_fit")
+        if given is None:
+            if first:
+                raise ValueError("classes must be passed on the first call to partial_fit.")
+            return self.classes_
+        given = np.asarray(given)
+        if first:
+            return _labels.as_classes(given, 2 * len(given))
+        if set(given.tolist()) != set(self.classes_.tolist()):
+            raise ValueError(
+                f"`classes={given!r}` is not the same as on last call to partial_fit, "
+                f"was: {self.classes_!r}"
+            )
+        return self.classes_

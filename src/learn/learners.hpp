@@ -1,0 +1,25 @@
+#pragma once
+
+#include "learn/batch.hpp"
+#include "rosenblatt/learn.hpp"
+
+namespace rosenblatt {
+
+/// What every learner is given. The options are resolved, and there are rows to learn from.
+struct Task {
+    const Batch& batch;
+    std::size_t classes;
+    const Options& options;
+    const ProgressCallback& progress;
+
+    [[nodiscard]] std::size_t features() const { return column_count(batch.rows()); }
+    [[nodiscard]] std::size_t planes() const { return plane_count(classes); }
+};
+
+// Each is in the file of its name.
+Learnt learn_dual(const Task& task);
+Learnt learn_pocket(const Task& task);
+Learnt learn_voted(const Task& task);
+Learnt learn_kernel(const Task& task);
+
+}  // namespace rosenblatt

@@ -1,0 +1,138 @@
+#include "learn/linear_learner.hpp"
+
+#include <algorithm>
+
+#include "learn/budget.hpp"
+#include "learn/pass.hpp"
+#include "learn/plateau.hpp"
+#include "learn/start.hpp"
+#include "model/learners.hpp"
+#include "model/model.hpp"
+
+namespace rosenblatt {
+namespace {
+
+template <class T>
+void run_until_stopped(Weights<T>& weights, Run& run, bool whole) {
+    std::optional<PlateauWatch<T>> watch;
+    // The loss of one search says nothing of progress.
+    if (whole && run.options.plateau && !searches(run.options)) {
+        watch.emplace(weights, run.problems, run.batch, run.options, run.epoch_limit);
+    }
+    while (run.begin_epoch()) {
+        if (run.epochs() == 0) std::fill(weights.separated.begin(), weights.separated.end(), 0);
+        run_pass(weights, run);
+        run.end_epoch(whole);
+        if (watch) watch->end_epoch(run.epochs());
+    }
+    for (const Problem& problem : run.problems) {
+        if (problem.stopped == StopReason::separated)
+            std::fill_n(&weights.separated[problem.first_plane], problem.planes, 1);
+    }
+}
+
+}  // namespace
+
+/// Calls use(weights), laying them out for the occasion if there are none yet.
+template <class Use>
+auto LinearLearner::inspect(Use use) const {
+    if (const auto* weights = std::get_if<Weights<float>>(&current_)) return use(*weights);
+    if (const auto* weights = std::get_if<Weights<double>>(&current_)) return use(*weights);
+    const WeightLayout layout = {plane_count(classes_), features_};
+    const auto* state = std::get_if<TrainingState>(&current_);
+    if (state == nullptr) return use(Weights<double>(layout, options_));
+    if (std::holds_alternative<std::vector<float>>(state->last.weights))
+        return use(Weights<float>(layout, options_, *state));
+    return use(Weights<double>(layout, options_, *state));
+}
+
+/// Turns laid-out weights back into a state.
+void LinearLearner::put_away() {
+    if (std::holds_alternative<Weights<float>>(current_) ||
+        std::holds_alternative<Weights<double>>(current_))
+        current_ = state();
+}
+
+template <class Matrix>
+Weights<typename Matrix::Value>& LinearLearner::weights_for(const Matrix& /*matrix*/) {
+    using T = typename Matrix::Value;
+    constexpr bool sparse = RowOf<Matrix>::is_sparse;
+    auto layout = WeightLayout::best_for<T>(plane_count(classes_), features_, sparse);
+    // On dense rows, an L1 penalty sweeps along each plane at each visit.
+    if (!sparse && options_.penalty.l1 > 0) layout.width = 1;
+
+    auto* weights = std::get_if<Weights<T>>(&current_);
+    if (weights != nullptr && weights->layout() == layout) return *weights;
+    put_away();
+    const auto* state = std::get_if<TrainingState>(&current_);
+    current_ =
+        state != nullptr ? Weights<T>(layout, options_, *state) : Weights<T>(layout, options_);
+    return std::get<Weights<T>>(current_);
+}
+
+LinearLearner::LinearLearner(std::size_t features, std::size_t classes, Options options)
+    : features_(features), classes_(classes), options_(std::move(options)) {
+    check_shape(features, classes);
+    if (auto start = starting_planes(options_, features, plane_count(classes)))
+        current_ = TrainingState{std::move(*start)};
+}
+
+LinearLearner::LinearLearner(const TrainingState& state, Options options)
+    : features_(state.last.features()),
+      classes_(std::max<std::size_t>(2, state.last.planes())),
+      options_(std::move(options)),
+      current_(state) {
+    rosenblatt::check(state);
+}
+
+Report LinearLearner::run_epochs(Run& run, bool whole) {
+    try {
+        std::visit([&](const auto& matrix) { run_until_stopped(weights_for(matrix), run, whole); },
+                   run.batch.rows());
+    } catch (const NotFinite&) {
+        explain_not_finite(run.batch.rows(), run.batch.weights());
+    }
+    return run.finish();
+}
+
+Report LinearLearner::fit(const Batch& batch, const ProgressCallback& progress,
+                          const Observer& observer) {
+    batch.require_rows();
+    // A pass finds NaN and infinity as it goes, but only in the rows that it reaches.
+    if (options_.epochs == 0U || options_.max_updates || searches(options_) ||
+        !batch.held_out().empty()) {
+        require_finite(batch.rows(), batch.weights());
+    }
+    const std::size_t planes = plane_count(classes_);
+    Run run(batch, options_, planes, epoch_limit(options_, batch, planes), progress, observer);
+    return run_epochs(run, true);
+}
+
+Report LinearLearner::partial_fit(const Batch& batch, const ProgressCallback& progress) {
+    if (options_.balance_classes)
+        throw OptionError("one batch can't tell how to balance the classes; give class weights");
+    require_finite(batch.rows(), batch.weights());
+    Run run(batch, options_, plane_count(classes_), batch.size() == 0 ? 0 : 1, progress);
+    return run_epochs(run, false);
+}
+
+void LinearLearner::set_options(Options options) {
+    if (options.algorithm != options_.algorithm ||
+        (options.penalty.l1 > 0) != (options_.penalty.l1 > 0))
+        put_away();
+    options_ = std::move(options);
+}
+
+LinearModel LinearLearner::model() const {
+    try {
+        return inspect([](const auto& weights) { return weights.model(); });
+    } catch (const NotFinite&) {
+        throw InputError("the numbers are so large that their mean overflowed; scale them down");
+    }
+}
+
+TrainingState LinearLearner::state() const {
+    return inspect([](const auto& weights) { return weights.state(); });
+}
+
+}  // namespace rosenblatt

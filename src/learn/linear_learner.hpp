@@ -1,0 +1,48 @@
+#pragma once
+
+#include <variant>
+
+#include "learn/run.hpp"
+#include "learn/weights.hpp"
+
+namespace rosenblatt {
+
+/// Runs the rule on w and b, for every algorithm but `kernel`. Trainer is its public face.
+class LinearLearner {
+public:
+    /// The options must be resolved.
+    LinearLearner(std::size_t features, std::size_t classes, Options options);
+    LinearLearner(const TrainingState& state, Options options);
+
+    [[nodiscard]] Batch check(const Examples& examples) const {
+        return {examples, features_, classes_, options_};
+    }
+
+    /// Runs epochs until each problem has stopped.
+    Report fit(const Batch& batch, const ProgressCallback& progress, const Observer& observer = {});
+    /// Makes one pass over rows that are only a part of the data, so a clean pass proves nothing.
+    Report partial_fit(const Batch& batch, const ProgressCallback& progress);
+
+    void set_options(Options options);
+    [[nodiscard]] const Options& options() const { return options_; }
+
+    [[nodiscard]] LinearModel model() const;
+    [[nodiscard]] TrainingState state() const;
+
+private:
+    template <class Use>
+    auto inspect(Use use) const;
+    template <class Matrix>
+    Weights<typename Matrix::Value>& weights_for(const Matrix& matrix);
+    Report run_epochs(Run& run, bool whole);
+    void put_away();
+
+    std::size_t features_;
+    std::size_t classes_;
+    Options options_;
+    /// The weights are laid out only when rows come, since those decide their type and layout.
+    /// Until then this is the state to resume from, or nothing for a start from zero.
+    std::variant<std::monostate, TrainingState, Weights<float>, Weights<double>> current_;
+};
+
+}  // namespace rosenblatt

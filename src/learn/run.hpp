@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "learn/batch.hpp"
+#include "learn/problem.hpp"
+#include "rosenblatt/progress.hpp"
+
+namespace rosenblatt {
+
+/// Sees each update, in order. This is how the dual, pocket and voted learners follow the rule.
+struct Observer {
+    std::function<void(const Update&)> see = {};
+    bool wants_weights = false;
+    /// About how many multiply-adds it spends on each, so that progress is told often enough.
+    std::size_t work = 0;
+};
+
+/// One call to train: its problems, when each of them stops, and the report of what they did.
+class Run {
+public:
+    Run(const Batch& rows, const Options& chosen, std::size_t planes, std::uint64_t most_epochs,
+        const ProgressCallback& progress, Observer observer = {});
+
+    /// Returns false, and begins none, once every problem has stopped.
+    bool begin_epoch();
+    /// With `whole`, the epoch had all the rows, so a problem that made no update is solved.
+    void end_epoch(bool whole = true);
+    Report finish();
+
+    [[nodiscard]] std::uint64_t epochs() const { return report_.epochs; }
+    [[nodiscard]] std::vector<Problem*> running();
+
+    /// Told of each stretch of work, in multiply-adds, and of the share of the epoch that is done.
+    /// Throws Cancelled. Only for the calling thread.
+    void tell_progress(std::size_t work, double fraction);
+
+    /// Whether `tell` must be called with each update, and from one thread at a time.
+    [[nodiscard]] bool is_watched() const { return options.trace || observer_.see; }
+    [[nodiscard]] bool wants_weights() const { return options.trace || observer_.wants_weights; }
+    void tell(Update update);
+
+    const Batch& batch;
+    const Options& options;
+    const std::uint64_t epoch_limit;
+    std::vector<Problem> problems;
+
+private:
+    const ProgressCallback& progress_;
+    Observer observer_;
+    Report report_;
+    std::size_t work_untold_ = 0;
+    std::size_t numbers_traced_ = 0;
+    /// For the trace of a dual form on few rows.
+    std::vector<double> alpha_;
+};
+
+}  // namespace rosenblatt

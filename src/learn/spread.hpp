@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "learn/batch.hpp"
+
+namespace rosenblatt {
+
+/// Where the training rows lie, and how widely.
+struct Spread {
+    std::vector<double> means;
+    /// The sum of the columns' variances.
+    double within_columns = 0;
+    /// The variance of all the values taken together.
+    double overall = 0;
+};
+
+Spread spread_of(const Batch& batch);
+
+}  // namespace rosenblatt

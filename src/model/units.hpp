@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "rosenblatt/model.hpp"
+
+namespace rosenblatt {
+
+/// Converts between a file's units and those of its encoded features.
+class Units {
+public:
+    explicit Units(const Schema& schema);
+
+    [[nodiscard]] bool are_the_files() const;
+    /// Whether a zero can be encoded as something else.
+    [[nodiscard]] bool centres() const;
+
+    [[nodiscard]] double encode(std::size_t feature, double value) const {
+        return (value - features_[feature].center) / features_[feature].scale;
+    }
+
+    void to_file(std::span<double> weights, double& bias) const;
+    [[nodiscard]] LinearModel from_file(const LinearModel& planes) const;
+
+private:
+    struct Feature {
+        double center;
+        double scale;
+    };
+
+    std::vector<Feature> features_;
+};
+
+}  // namespace rosenblatt
