@@ -10,6 +10,7 @@ import datasets
 import door
 import rosenblatt
 import sklearn.linear_model
+import sklearn.svm
 from race import SETTLE_SECONDS, Contender, Lap, timed
 
 Contenders = tuple[dict[str, Contender], dict[str, Contender]]
@@ -78,6 +79,22 @@ def calling(
     return prepare
 
 
+def kernel(predicts: bool) -> Callable[[], Contenders]:
+    def prepare() -> Contenders:
+        x, y = (part[:20_000] for part in datasets.fashion())
+        test_x, test_y = datasets.fashion("t10k")
+
+        def lap(make: Callable[..., Any], seed: int) -> Lap:
+            fit_seconds, model = timed(lambda: make(random_state=seed).fit(x, y))
+            seconds, predictions = timed(lambda: model.predict(test_x))
+            return Lap(seconds if predicts else fit_seconds, (predictions == test_y).mean())
+
+        peer = partial(sklearn.svm.SVC, cache_size=4000)
+        return {"Python": partial(lap, rosenblatt.KernelPerceptron)}, {"SVC": partial(lap, peer)}
+
+    return prepare
+
+
 def small(work: str, target: float, call: Callable[[Any, Any, Any], Any]) -> Row:
     # On unscaled iris, ten epochs end anywhere from 35% to 95%, for either side.
     return Row("M", work, target, calling(datasets.iris, call, 500), tolerance=0.25)
@@ -96,6 +113,8 @@ def all_rows(seed: int) -> list[Row]:
             fitting(lambda: datasets.zipf(500_000, 50_000, seed)),
         ),
         Row("F", "fit 20 Newsgroups", 8, fitting(datasets.newsgroups, epochs=10)),
+        Row("K", "RBF fit, 20,000 Fashion-MNIST images", 25, kernel(False), tolerance=0.005),
+        Row("K", "RBF predict, 10,000 images", 50, kernel(True), tolerance=0.005),
         small("fit iris", 10, lambda model, x, y: model.fit(x, y)),
         small("predict one row", 10, lambda model, x, _: model.predict(x[:1])),
         small("partial_fit one row", 40, lambda model, x, y: model.partial_fit(x[:1], y[:1])),

@@ -39,7 +39,8 @@ rosenblatt train gates.csv --features x1,x2 --label XOR --kernel poly --degree 2
 rosenblatt predict nand.model gates.csv -o nand.csv
 rosenblatt predict or.model gates.csv -o or.csv
 paste -d, nand.csv or.csv > hidden.csv
-rosenblatt predict and.model hidden.csv
+sed -n '2,5p' hidden.csv > inputs.csv
+rosenblatt predict and.model inputs.csv
 )"};
 
 constexpr Demo iris = {"iris", "Fisher's flowers: an easy pair of measurements and a slow one",

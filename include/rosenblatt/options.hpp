@@ -69,7 +69,8 @@ struct Options {
     std::vector<double> class_weights = {};
     /// Weighs each class by rows / (classes × its rows), in place of `class_weights`.
     bool balance_classes = false;
-    bool learn_bias = true;
+    /// The default is true, but for the RBF kernel, which is more accurate without.
+    std::optional<bool> learn_bias = {};
     /// Not for `kernel`, which starts from zero.
     Init init = Init::zeros;
     /// w₁, w₂, …, b: for each plane in turn, or once for all.

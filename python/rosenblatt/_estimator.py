@@ -63,7 +63,7 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     shuffle: bool
     order: str | None
     trace: bool
-    fit_intercept: bool
+    fit_intercept: bool | None
     class_weight: dict[Any, float] | str | None
     random_state: int | np.random.RandomState | None
     n_jobs: int | None

@@ -25,13 +25,14 @@ class KernelPerceptron(Estimator):
     vote : {"averaged", "voted", "last"}, default="averaged"
         Which of the weight vectors that training went through predict.
     max_iter : int or None, default=None
-        The most epochs. None is 3 on large data, and up to 1,000 on small.
-    margin : float or None, default=None
-        Updates on a row whose y·score is at most `margin * eta0 * (K(x, x) + 1)`. None is the
-        library's default.
+        The most epochs. None is 2 to 6 on large data, and up to 1,000 on small.
+    margin : float, default=0.2
+        Updates on a row whose y·score is at most `margin * eta0 * (K(x, x) + 1)`.
     multiclass : {"joint", "ovr"}, default="joint"
         Either way, the classes share one set of support vectors.
-    eta0, max_updates, shuffle, order, trace, fit_intercept, class_weight, random_state, n_jobs
+    fit_intercept : bool or None, default=None
+        None learns a bias unless the kernel is "rbf", which is more accurate without.
+    eta0, max_updates, shuffle, order, trace, class_weight, random_state, n_jobs
         As for `Perceptron`.
 
     Attributes
@@ -57,6 +58,7 @@ class KernelPerceptron(Estimator):
     _algorithm = "kernel"
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
         **{name: allowed for name, allowed in COMMON_CONSTRAINTS.items() if name != "init"},
+        "fit_intercept": ["boolean", None],
         "kernel": [StrOptions({"rbf", "poly", "linear"})],
         "degree": [Interval(Integral, 1, 2**31, closed="left")],
         "gamma": [Interval(Real, 0, None, closed="neither"), StrOptions({"scale"})],
@@ -80,12 +82,12 @@ class KernelPerceptron(Estimator):
         max_iter: int | None = None,
         max_updates: int | None = None,
         eta0: float = 1.0,
-        margin: float | None = None,
+        margin: float | None = 0.2,
         multiclass: str = "joint",
         shuffle: bool = True,
         order: str | None = None,
         trace: bool = False,
-        fit_intercept: bool = True,
+        fit_intercept: bool | None = None,
         class_weight: dict[Any, float] | str | None = None,
         random_state: int | np.random.RandomState | None = 0,
         n_jobs: int | None = None,

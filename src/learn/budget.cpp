@@ -57,4 +57,12 @@ std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_
     return searches(options) ? std::min(epochs * rows, affordable()) : epochs;
 }
 
+std::uint64_t extended_epoch_limit(const Options& options, std::uint64_t usual) {
+    return options.epochs ? usual : std::max<std::uint64_t>(usual, 6);
+}
+
+bool has_made_few(std::uint64_t updates, const Batch& batch) {
+    return 5 * updates < 2 * batch.size();
+}
+
 }  // namespace rosenblatt

@@ -16,4 +16,9 @@ std::uint64_t epoch_work(const Batch& batch, std::size_t planes);
 /// It counts work and never time, and is the same for dense and sparse storage.
 std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_t planes);
 
+/// A kernel epoch costs in proportion to its updates. So unless the options set a limit, the kernel
+/// learner goes past its usual epochs, to at most this many, while it has made few updates.
+std::uint64_t extended_epoch_limit(const Options& options, std::uint64_t usual);
+bool has_made_few(std::uint64_t updates, const Batch& batch);
+
 }  // namespace rosenblatt

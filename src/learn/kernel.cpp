@@ -65,8 +65,10 @@ public:
           options_(task.options),
           kernel_(kernel),
           planes_(task.planes()),
-          run_(batch_, options_, planes_, epoch_limit(options_, batch_, planes_), task.progress),
-          history_(batch_, planes_, options_.learn_bias, std::move(center)),
+          usual_epochs_(epoch_limit(options_, batch_, planes_)),
+          run_(batch_, options_, planes_, extended_epoch_limit(options_, usual_epochs_),
+               task.progress),
+          history_(batch_, planes_, options_.learn_bias.value(), std::move(center)),
           scores_(row_count(batch_.rows()) * planes_),
           order_(batch_.size()),
           terms_(batch_.size() * (options_.multiclass == Multiclass::joint ? 2 : planes_)),
@@ -78,7 +80,8 @@ public:
                          batch_.rows())) {}
 
     Learnt learn() && {
-        while (run_.begin_epoch()) {
+        while (run_.begin_epoch() &&
+               (run_.epochs() < usual_epochs_ || has_made_few(run_.updates(), batch_))) {
             if (term_count_ != 0)
                 for_each_tile(term_count_, [&](std::size_t t, Tile& tile) { catch_up(t, tile); });
             run_epoch();
@@ -222,6 +225,7 @@ private:
     const Options& options_;
     Kernel kernel_;
     std::size_t planes_;
+    std::uint64_t usual_epochs_;
     Run run_;
     Expansion<T> history_;
     Buffer<double> scores_;

@@ -61,7 +61,7 @@ private:
         const auto rounded = static_cast<T>(penalty_ ? step.size / scale : step.size);
 
         plane.peak = add_row(x, rounded, w, sums, age, plane.peak);
-        if (options_.learn_bias) {
+        if (options_.learn_bias.value()) {
             plane.bias += step.size;
             if (sums != nullptr) weights_.bias_sums[step.plane] += age * step.size;
         }

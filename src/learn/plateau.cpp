@@ -135,7 +135,7 @@ bool PlateauWatch<T>::may_yet_separate(const Problem& problem, const Record& rec
             };
             largest = std::max(largest, std::visit(squared_norm, batch_.rows()));
         }
-        squared_radius_ = largest + (options_.learn_bias ? 1 : 0);
+        squared_radius_ = largest + (options_.learn_bias.value() ? 1 : 0);
     }
     // The bound is a worst case, and real runs often need a small share of it.
     constexpr double slack = 100;

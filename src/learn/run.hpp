@@ -30,6 +30,7 @@ public:
     Report finish();
 
     [[nodiscard]] std::uint64_t epochs() const { return report_.epochs; }
+    [[nodiscard]] std::uint64_t updates() const { return report_.updates; }
     [[nodiscard]] std::vector<Problem*> running();
 
     /// Told of each stretch of work, in multiply-adds, and of the share of the epoch that is done.

@@ -30,7 +30,7 @@ std::optional<LinearModel> starting_planes(const Options& options, std::size_t f
     for (std::size_t k = 0; k < planes; ++k) {
         for (std::size_t j = 0; j < features; ++j) weights.push_back(next(1));
         bias.push_back(next(0));
-        if (options.init == Init::random && !options.learn_bias) bias.back() = 0;
+        if (options.init == Init::random && !options.learn_bias.value()) bias.back() = 0;
     }
     return LinearModel{std::move(weights), std::move(bias)};
 }

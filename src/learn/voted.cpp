@@ -16,7 +16,7 @@ Learnt learn_voted(const Task& task) {
     const auto learn_on = [&]<class Matrix>(const Matrix& /*matrix*/) -> Learnt {
         LinearLearner learner(task.features(), task.classes, task.options);
         Expansion<typename Matrix::Value> history(task.batch, task.planes(),
-                                                  task.options.learn_bias);
+                                                  task.options.learn_bias.value());
         if (task.options.init != Init::zeros) history.start_from(learner.model());
         Report report = learner.fit(task.batch, task.progress,
                                     {[&](const Update& update) { history.add(update); }});

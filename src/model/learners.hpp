@@ -27,7 +27,7 @@ inline const LearnerDefaults& defaults_of(Algorithm algorithm) {
         /* dual */ {Order::cyclic, 0, Multiclass::ovr, 0, 0},
         /* pocket */ {Order::random_mistake, 0, Multiclass::ovr, 0, 1000},
         /* voted */ {Order::shuffle, 0, Multiclass::ovr, 1, 0},
-        /* kernel */ {Order::shuffle, 0.25, Multiclass::joint, 3, 0},
+        /* kernel */ {Order::shuffle, 0.2, Multiclass::joint, 2, 0},
     }};
     return table.at(static_cast<std::size_t>(algorithm));
 }

@@ -45,6 +45,8 @@ Options resolve(Options options) {
     const LearnerDefaults& usual = defaults_of(options.algorithm);
     if (usual.updates != 0 && !options.epochs && !options.max_updates)
         options.max_updates = usual.updates;
+    options.learn_bias = options.learn_bias.value_or(options.algorithm != Algorithm::kernel ||
+                                                     options.kernel.kind != KernelKind::rbf);
     options.order = options.order.value_or(usual.order);
     options.margin = options.margin.value_or(usual.margin);
     options.multiclass = options.multiclass.value_or(usual.multiclass);

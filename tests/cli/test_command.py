@@ -22,6 +22,10 @@ from support import BUILD, COMMAND, CREDIT, IRIS, ROOT, ask, error, gate, learn,
         ("--margin", "-1"),
         ("--order", "backwards"),
         ("--encoding", "klingon"),
+        ("--init", "twos"),
+        ("--gamma", "0", "--kernel", "rbf"),
+        ("--degree", "2"),
+        ("--kernel", "rbf", "--algorithm", "pocket"),
         ("--no-such-option",),
     ],
 )
@@ -33,7 +37,7 @@ def test_counts_are_decimal():
     assert ask("train", IRIS, "--epochs", "010")["epochs"] == 10
 
 
-@pytest.mark.parametrize("command", [(), ("train",), ("predict",), ("eval",), ("show",)])
+@pytest.mark.parametrize("command", [(), ("train",), ("predict",), ("eval",), ("show",), ("demo",)])
 def test_help_has_examples(command):
     assert "Examples:\n  rosenblatt" in run(*command, "--help").stdout
 

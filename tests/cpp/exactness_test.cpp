@@ -14,10 +14,13 @@ Options draw_options(Problem<T>& problem, std::mt19937_64& random) {
                        .epochs = 1 + random() % 4,
                        .rate = pick(1.0, 1.0, 0.1, 0.25),
                        .margin = pick(0.0, 0.0, 1.0, 0.3),
-                       .order = pick(Order::cyclic, Order::shuffle),
+                       .order = pick(Order::cyclic, Order::shuffle, Order::cyclic, Order::shuffle,
+                                     Order::restart, Order::random_mistake),
                        .seed = random(),
                        .multiclass = pick(Multiclass::ovr, Multiclass::joint),
                        .learn_bias = pick(true, true, false)};
+    if (searches(options)) options.epochs = 30;
+    if (random() % 6 == 0) options.init = Init::ones;
     if (random() % 5 == 0) options.max_updates = 1 + random() % 40;
     if (random() % 3 == 0) {
         for (std::size_t i = 0; i < problem.rows; ++i)

@@ -4,6 +4,7 @@
 // library.
 
 #include "learn/row_order.hpp"
+#include "model/learners.hpp"
 #include "samples.hpp"
 
 namespace rosenblatt::test {
@@ -20,6 +21,8 @@ public:
         for (std::size_t i = 0; i < problem.rows; ++i) {
             if (weight(i, one_problem) != 0) kept_.push_back(i);
         }
+        for (Plane& p : planes_)
+            std::fill(p.w.begin(), p.w.end(), options.init == Init::ones ? 1 : 0);
         if (one_problem) run(0, planes_.size());
         for (std::size_t k = 0; !one_problem && k < planes_.size(); ++k) run(k, 1);
     }
@@ -61,7 +64,8 @@ private:
             std::vector<std::size_t> order(kept_.size());
             RowOrder(order.size(), options_.order.value(), options_.seed, epoch).next(order);
             const std::uint64_t before = left;
-            for (std::size_t n = 0; n < order.size() && left > 0; ++n) {
+            for (std::size_t n = 0;
+                 n < order.size() && left > 0 && !(searches(options_) && left < before); ++n) {
                 left -= visit(kept_[order[n]], first, count, loss_per_epoch[epoch]) ? 1U : 0U;
             }
             updates_per_epoch[epoch] += before - left;
@@ -117,7 +121,7 @@ private:
             p.w[j] += change;
             p.u[j] += p.visits * change;
         }
-        if (!options_.learn_bias) return;
+        if (!options_.learn_bias.value()) return;
         p.b += step;
         p.u_b += p.visits * step;
     }

@@ -27,6 +27,7 @@ from sklearn.preprocessing import StandardScaler
 from support import CREDIT, IRIS, learn, predictions, run
 
 X, y = load_digits(return_X_y=True)
+KINDS = [getattr(rosenblatt, name) for name in rosenblatt.__all__ if "Perceptron" in name]
 
 
 def test_scikit_learns_tools():
@@ -53,20 +54,21 @@ def test_a_forked_child_can_use_threads_after_its_parent():
     assert child.exitcode == 0
 
 
-def test_other_threads_run_and_ctrl_c_ends_a_fit():
+@pytest.mark.parametrize("kind", KINDS)
+def test_other_threads_run_and_ctrl_c_ends_a_fit(kind):
     # The timer can fire only if the GIL is free, and the fit would otherwise go on for days.
-    model = Perceptron(max_iter=10**10, tol=None)
+    model = kind(max_iter=10**10, **({"tol": None} if kind is Perceptron else {}))
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        model.fit(X, np.arange(len(y)) % 3)
+        model.fit(np.tile(X, (3, 1)), np.repeat([0, 1, 2], len(y)))
     signal.signal(signal.SIGINT, handler)
     assert not hasattr(model, "n_features_in_")
 
 
-@pytest.mark.parametrize("kind", [Perceptron, AveragedPerceptron])
+@pytest.mark.parametrize("kind", KINDS)
 def test_the_command_line_uses_a_saved_estimator(kind):
-    model = kind(class_weight={3: 2}).fit(X, y)
+    model = kind(class_weight={3: 2}, max_iter=30).fit(X, y)
     model.save("model")
     assert rosenblatt.load("model").get_params() == model.get_params()
     expected = [str(label) for label in model.predict(X)]
@@ -75,24 +77,27 @@ def test_the_command_line_uses_a_saved_estimator(kind):
     assert predictions(Path("rows.svm").read_text()) == expected
 
     iris = pd.read_csv(IRIS)
-    model = kind().fit(iris.drop(columns="species"), iris["species"])
+    model = kind(max_iter=30).fit(iris.drop(columns="species"), iris["species"])
     model.save("model")
     reordered = iris[iris.columns[::-1]].to_csv(index=False)
     assert predictions(reordered) == model.predict(iris.drop(columns="species")).tolist()
 
 
-def test_a_model_from_the_command_line_takes_the_files_units():
-    learn(IRIS, "--classes", "virginica,setosa,versicolor")
+@pytest.mark.parametrize("algorithm", [kind._algorithm for kind in KINDS])
+def test_a_model_from_the_command_line_takes_the_files_units(algorithm):
+    options = ("--algorithm", algorithm, "--epochs", 20, "--scale", "auto")
+    learn(IRIS, "--classes", "virginica,setosa,versicolor", *options)
     model = rosenblatt.load(Path("model"))
     frame = pd.read_csv(IRIS).drop(columns="species")
     assert model.predict(frame).tolist() == predictions(IRIS.read_text())
 
-    learn("+1 1:8 3:1\n-1 2:4\n", "--ignore", 1)
+    learn("+1 1:8 3:1\n-1 2:4\n", "--ignore", 1, *options)
     assert rosenblatt.load("model").predict([[0, 4, 0], [8, 0, 1]]).tolist() == [-1, 1]
 
 
-def test_a_model_from_the_command_line_is_saved_again_whole():
-    run("train", CREDIT, "-o", "model")
+@pytest.mark.parametrize("algorithm", [kind._algorithm for kind in KINDS])
+def test_a_model_from_the_command_line_is_saved_again_whole(algorithm):
+    run("train", CREDIT, "-o", "model", "--algorithm", algorithm, "--epochs", 5)
     pickle.loads(pickle.dumps(rosenblatt.load("model"))).save("again")
     assert Path("again").read_bytes() == Path("model").read_bytes()
 
