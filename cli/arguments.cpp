@@ -157,7 +157,9 @@ void add_column_options(CLI::App& command, Arguments& given, bool training) {
     settled.list("--categorical", "COLS", "Treat these columns' numbers as categories",
                  data.categorical);
     settled.text("--weight", "COL", "The column of row weights", data.weight);
-    settled.choice<Scale>("--scale", "Standardise the numbers [by algorithm]", data.scale);
+    Group unlisted(command, "");
+    (command.get_name() == "train" ? settled : unlisted)
+        .choice<Scale>("--scale", "Standardise the numbers [by algorithm]", data.scale);
     settled.text("--positive", "A", "Learn this class against all the others", data.positive);
     (command.get_name() == "predict" ? settled : group)
         .list("--classes", "A,B", "Keep only the rows of these classes, in this order",
@@ -249,7 +251,8 @@ CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std:
     CLI::App& command = *app.add_subcommand(name, help)->group("Commands");
     command.footer("Examples:\n" + examples);
     command.callback([&given, which] { given.command = which; });
-    if (which != Command::train) {
+    const bool reads_model = which != Command::train && which != Command::separable;
+    if (reads_model) {
         command.add_option("MODEL", given.model_path, "A model that train saved")
             ->required()
             ->type_name("");
@@ -260,7 +263,7 @@ CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std:
         .count<unsigned>("--threads",
                          "The most threads to use; results don't depend on it [all cores]",
                          given.learner.threads);
-    add_column_options(command, given, which == Command::train);
+    add_column_options(command, given, !reads_model);
     add_file_options(command, given);
     return command;
 }
@@ -294,6 +297,19 @@ void add_commands(CLI::App& app, Arguments& given) {
                 "  rosenblatt eval digits.model test-images.gz --labels test-labels.gz --json");
     add_command(app, given, Command::show, "show", "Print a model's classes and weights",
                 "  rosenblatt show loans.model\n  rosenblatt show loans.model --json");
+
+    CLI::App& separable =
+        add_command(app, given, Command::separable, "separable",
+                    "Prove whether a plane can separate the classes",
+                    "  rosenblatt separable sonar.csv -o sonar.model\n"
+                    "  rosenblatt separable iris.csv --classes versicolor,virginica --json");
+    separable.add_flag("--no-bound", given.no_bound,
+                       "Skip the largest margin and Novikoff's bound");
+    Group limits(separable, "Options");
+    limits.text("-o,--output", "MODEL", "If they can be separated, save the plane as a model",
+                given.output_path);
+    limits.count<std::uint64_t>(
+        "--work", "The multiply-adds for each question [about a minute's worth]", given.work);
 
     CLI::App& demo =
         *app.add_subcommand("demo", "Run a worked example, or list them")->group("Commands");

@@ -9,7 +9,7 @@
 
 namespace rosenblatt::cli {
 
-enum class Command : std::uint8_t { train, predict, eval, show, demo };
+enum class Command : std::uint8_t { train, predict, eval, show, separable, demo };
 
 struct Arguments {
     Command command = Command::train;
@@ -22,6 +22,8 @@ struct Arguments {
     std::string test_labels_path;
     std::string demo;
     bool demo_data = false;
+    bool no_bound = false;
+    std::optional<std::uint64_t> work;
     bool json = false;
 };
 

@@ -25,14 +25,31 @@ Evaluation evaluate_file(const Model& model, const DataFile& file, const Argumen
     });
 }
 
-void run_train(const Arguments& given) {
+void check_model_path(const Arguments& given) {
     if (given.output_path == "-") throw OptionError("-o needs the name of a file for the model");
+    if (given.output_path.empty()) return;
+    check_output(given.output_path, {given.file.path, given.file.labels_path, given.test_path,
+                                     given.test_labels_path});
+}
+
+void run_separable(const Arguments& given) {
+    check_model_path(given);
+    SeparabilityOptions options = {.bound = !given.no_bound, .threads = given.learner.threads};
+    options.work = given.work.value_or(options.work);
+    const Separation found = with_progress(
+        [&](const auto& progress) { return separate(given.file, given.data, options, progress); });
+    tell_notes(found.reading);
+    if (!given.output_path.empty()) {
+        found.model ? save(*found.model, given.output_path)
+                    : tell("no model is saved, since no plane was found for every class");
+    }
+    print(given.json ? separation_json(found) : separation_text(found, given));
+}
+
+void run_train(const Arguments& given) {
     if (given.file.path == "-" && given.test_path == "-")
         throw OptionError("only one file can be standard input");
-    if (!given.output_path.empty()) {
-        check_output(given.output_path, {given.file.path, given.file.labels_path, given.test_path,
-                                         given.test_labels_path});
-    }
+    check_model_path(given);
     const Training training = with_progress([&](const auto& progress) {
         return train(given.file, given.data, given.learner, progress);
     });
@@ -90,6 +107,8 @@ void run(const Arguments& given) {
             return run_eval(given);
         case Command::show:
             return run_show(given);
+        case Command::separable:
+            return run_separable(given);
         case Command::demo:
             return run_demo(given);
     }

@@ -72,7 +72,48 @@ void add_expansion(Json& json, const Model& model) {
         json.update({{"degree", kernel.degree}, {"coef0", kernel.coef0}});
 }
 
+template <class T>
+Json or_null(const std::optional<T>& value) {
+    return value ? Json(*value) : Json();
+}
+
+Json verdict_object(const Separation& found, const Verdict& verdict) {
+    const auto side = [&](std::optional<Label> label) {
+        const auto place = static_cast<std::size_t>(label.value_or(-1));
+        return place < found.classes.names.size() ? found.classes.names[place] : "rest";
+    };
+    Json json = {{"positive", side(verdict.question.positive)},
+                 {"negative", side(verdict.question.negative)},
+                 {"separable", or_null(verdict.separable)}};
+    if (!verdict.separable) json["reason"] = verdict.reason;
+    if (verdict.separable == true)
+        json.update({{"weights", verdict.weights}, {"bias", verdict.bias}});
+    if (const auto& margin = verdict.margin) {
+        json.update({{"margin", margin->lower},
+                     {"margin_upper", margin->upper},
+                     {"radius", margin->radius},
+                     {"mistake_bound", margin->mistake_bound}});
+    }
+    if (verdict.separable == false) json["tolerance"] = witness_tolerance;
+    for (const WitnessRow& member : verdict.witness)
+        json["witness"].push_back({{"row", member.row + 1}, {"weight", member.weight}});
+    return json;
+}
+
 }  // namespace
+
+std::string separation_json(const Separation& found) {
+    Json json = {{"rows", found.reading.rows},
+                 {"classes", found.classes.names},
+                 {"feature_names", feature_names(found.schema)},
+                 {"notes", found.reading.notes},
+                 {"separable", or_null(all_separable(found.verdicts))}};
+    if (found.verdicts.size() == 1) json.update(verdict_object(found, found.verdicts[0]));
+    for (std::size_t i = 0; found.verdicts.size() > 1 && i < found.verdicts.size(); ++i) {
+        json["questions"].push_back(verdict_object(found, found.verdicts[i]));
+    }
+    return line_of(json);
+}
 
 std::string training_json(const Training& training, const std::optional<Evaluation>& test,
                           bool with_trace) {
@@ -92,6 +133,10 @@ std::string training_json(const Training& training, const std::optional<Evaluati
                  {"baseline_accuracy", own.baseline_accuracy},
                  {"notes", own.reading.notes}};
     add_expansion(json, training.model);
+    if (const auto& diagnosis = training.diagnosis) {
+        json.update({{"separable", or_null(diagnosis->separable)},
+                     {"mistake_bound", or_null(diagnosis->mistake_bound)}});
+    }
     if (with_trace) json["trace"] = trace_list(training);
     if (test) {
         json["test_accuracy"] = test->accuracy;

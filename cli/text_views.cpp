@@ -9,7 +9,6 @@
 #include "views.hpp"
 
 namespace rosenblatt::cli {
-namespace {
 
 std::string describe_file(const std::string& path, const Reading& reading) {
     return fmt::format("{}: {}, {}", path == "-" ? "standard input" : printable(path),
@@ -37,6 +36,8 @@ std::string describe_label(const Schema& schema) {
                        table->named ? ", " + in_quotes(table->label_name) : "",
                        number == table->width ? " (the last)" : "");
 }
+
+namespace {
 
 std::string describe_classes(const Evaluation& evaluation) {
     constexpr std::size_t most = 30;
@@ -157,6 +158,7 @@ std::string training_text(const Training& training, const std::optional<Evaluati
     facts.add("Classes", describe_classes(own));
     facts.add("Learner", describe_learner(training.model.options));
     facts.add("Stopped", describe_stop(training.report));
+    add_diagnosis(facts, training);
     facts.add("Learnt", describe_expansion(training.model));
     add_equation(facts, training.model);
     facts.add("Accuracy", describe_accuracy(own, " on the training rows"));

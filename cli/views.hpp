@@ -6,6 +6,7 @@
 #include <string>
 
 #include "arguments.hpp"
+#include "layout.hpp"
 #include "rosenblatt/jobs.hpp"
 
 namespace rosenblatt::cli {
@@ -13,11 +14,19 @@ namespace rosenblatt::cli {
 std::string training_text(const Training& training, const std::optional<Evaluation>& test,
                           const Arguments& given);
 std::string evaluation_text(const Evaluation& evaluation, const Arguments& given);
+std::string separation_text(const Separation& found, const Arguments& given);
 std::string model_text(const Model& model);
 std::string trace_text(const Training& training);
 /// Nothing unless the model has a dual form over at most so many rows.
 std::string dual_text(const Model& model, std::size_t most_rows);
 
+// Parts of those.
+std::string describe_file(const std::string& path, const Reading& reading);
+std::string describe_features(const Schema& schema);
+std::string describe_label(const Schema& schema);
+void add_diagnosis(Facts& facts, const Training& training);
+
+std::string separation_json(const Separation& found);
 std::string training_json(const Training& training, const std::optional<Evaluation>& test,
                           bool with_trace);
 std::string evaluation_json(const Evaluation& evaluation);

@@ -1,6 +1,8 @@
 import json
+import operator
 import os
 import subprocess
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -66,3 +68,32 @@ def plane(result):
 
 def gate(outputs):
     return "".join(f"{i // 2},{i % 2},{y}\n" for i, y in enumerate(outputs))
+
+
+def check_certificate(rows, positive, result):
+    """In exact fractions, for the numbers as they are printed. Witness rows count from 0."""
+
+    def exact(number):
+        return Fraction(repr(float(number)))
+
+    if result["separable"]:
+        weights, bias = [exact(w) for w in result["weights"]], exact(result["bias"])
+        scores = [sum(map(operator.mul, weights, row)) + bias for row in rows]
+        least = min(s if side else -s for s, side in zip(scores, positive, strict=True))
+        assert least > 0
+        length = sum(w * w for w in weights) + bias * bias
+        assert least**2 >= exact(result.get("margin") or 0) ** 2 * length
+    elif result["separable"] is False:
+        assert len(result["witness"]) <= len(rows[0]) + 2
+        sides = []
+        for side in (False, True):
+            members = [(rows[i], exact(w)) for i, w in result["witness"] if positive[i] == side]
+            total = sum(w for _, w in members)
+            assert abs(total - 1) < 1e-12
+            assert all(w > 0 for _, w in members)
+            sides.append([(row, w / total) for row, w in members])
+        for j in range(len(rows[0])):
+            means = [sum(w * row[j] for row, w in side) for side in sides]
+            pairs = zip(sides, means, strict=True)
+            distance = sum(w * abs(row[j] - mean) for side, mean in pairs for row, w in side) / 2
+            assert abs(means[0] - means[1]) <= distance / 10**10

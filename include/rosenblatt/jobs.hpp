@@ -9,6 +9,7 @@
 #include "rosenblatt/data_options.hpp"
 #include "rosenblatt/model.hpp"
 #include "rosenblatt/progress.hpp"
+#include "rosenblatt/separability.hpp"
 
 namespace rosenblatt {
 
@@ -33,11 +34,32 @@ struct Evaluation {
     std::size_t commonest_class = 0;
 };
 
+/// What a check of separability says of a run of `primal` or `dual`.
+struct Diagnosis {
+    /// Empty if a check with a budget like the run's couldn't tell.
+    std::optional<bool> separable;
+    /// The most updates that can be needed, where Novikoff's theorem applies.
+    std::optional<double> mistake_bound = {};
+    /// Of more than two classes, those that can't be separated from the rest.
+    std::vector<Label> inseparable_classes = {};
+};
+
 struct Training {
     Model model;
     Report report;
     /// Of the model on the rows that it learnt from.
     Evaluation evaluation;
+    std::optional<Diagnosis> diagnosis = {};
+};
+
+struct Separation {
+    Reading reading;
+    Schema schema;
+    /// There may be only one.
+    Classes classes;
+    std::vector<Verdict> verdicts;
+    /// Their planes, if every class can be separated from the rest.
+    std::optional<Model> model = {};
 };
 
 struct Predictions {
@@ -56,6 +78,14 @@ Predictions predict(const Model& model, const DataFile& file, const DataOptions&
 
 Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions& data = {},
                     unsigned threads = 0, const ProgressCallback& progress = {});
+
+/// Reads a file without scaling it, and answers all_questions.
+Separation separate(const DataFile& file, const DataOptions& data = {},
+                    const SeparabilityOptions& options = {}, const ProgressCallback& progress = {});
+
+/// The question for rows that all have this label, as Label 0. They go on the negative side if the
+/// label is false or a number up to 0, and otherwise on the positive.
+Question only_class(std::string_view label);
 
 /// Throws unless `output` can be written and is none of the inputs. Call it before long work.
 void check_output(const std::string& output, const std::vector<std::string>& inputs);

@@ -5,4 +5,5 @@
 #include "rosenblatt/learn.hpp"
 #include "rosenblatt/model.hpp"
 #include "rosenblatt/names.hpp"
+#include "rosenblatt/separability.hpp"
 #include "rosenblatt/trainer.hpp"

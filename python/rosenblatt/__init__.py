@@ -10,6 +10,7 @@ from ._averaged import AveragedPerceptron
 from ._kernel import KernelPerceptron
 from ._loading import load
 from ._perceptron import Perceptron
+from ._separability import Separability, separability
 from ._textbook import DualPerceptron, PocketPerceptron, VotedPerceptron
 
 __all__ = [
@@ -18,7 +19,9 @@ __all__ = [
     "KernelPerceptron",
     "Perceptron",
     "PocketPerceptron",
+    "Separability",
     "VotedPerceptron",
     "load",
+    "separability",
 ]
 __version__: str = _core.version

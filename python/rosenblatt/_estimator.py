@@ -178,7 +178,9 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         try:
             matrix, rows, _ = as_matrix(self, X, reset=True)
             weights = as_weights(sample_weight, rows)
-            self.classes_, labels = self._find_classes(_labels.as_vector(y, rows, self), weights)
+            self.classes_, labels = self._find_classes(
+                _labels.as_vector(y, rows, type(self).__name__), weights
+            )
             options = self._options_for_call(options, self.classes_)
             self._keep_report(self._learn(options, matrix, labels, weights, **start))
         except BaseException:

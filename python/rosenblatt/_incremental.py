@@ -125,7 +125,7 @@ class IncrementalEstimator(LinearEstimator):
         try:
             matrix, rows, columns = as_matrix(self, X, first)
             weights = as_weights(sample_weight, rows)
-            labels = _labels.encode(_labels.as_vector(y, rows, self), known, weights)
+            labels = _labels.encode(_labels.as_vector(y, rows, type(self).__name__), known, weights)
             options = self._options_for_call(options, known)
             if first:
                 self.classes_, self._trainer = known, _core.Trainer(columns, len(known), options)

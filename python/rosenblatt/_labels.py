@@ -13,12 +13,9 @@ from . import _core
 Labels = NDArray[np.int32]
 
 
-def as_vector(y: Any, rows: int, owner: object) -> NDArray[Any]:
+def as_vector(y: Any, rows: int, owner: str) -> NDArray[Any]:
     if y is None:
-        raise ValueError(
-            f"This {type(owner).__name__} estimator requires y to be passed, "
-            "but the target y is None."
-        )
+        raise ValueError(f"{owner} requires y to be passed, but the target y is None.")
     vector = np.asarray(y)
     if vector.ndim != 1 or vector.dtype.kind == "c":
         vector = column_or_1d(y, warn=True)

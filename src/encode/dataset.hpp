@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "encode/vocabulary.hpp"
+#include "rosenblatt/data_options.hpp"
 #include "rosenblatt/rows.hpp"
 #include "support/memory.hpp"
 
@@ -41,6 +42,13 @@ private:
 };
 
 enum class Precision : std::uint8_t { float32, float64 };
+
+/// What a job needs of its training data.
+struct Needs {
+    Scale scale;
+    Precision precision;
+    std::size_t fewest_classes = 2;
+};
 
 /// Calls use(T{}) with the type of the values.
 template <class Use>

@@ -54,12 +54,12 @@ private:
     std::vector<std::string_view> labels_;
 };
 
-TrainingData learn_table(const Table& table, const DataOptions& options, Scale scale,
-                         Precision precision, const Workers& workers) {
-    LearntSchema learnt = learn_table_schema(table, options, scale, workers);
+TrainingData learn_table(const Table& table, const DataOptions& options, const Needs& needs,
+                         const Workers& workers) {
+    LearntSchema learnt = learn_table_schema(table, options, needs, workers);
     const LabelEncoder labels(learnt.classes);
     Dataset dataset =
-        encode_table(table, learnt.schema, learnt.roles, {precision, &labels, true}, workers);
+        encode_table(table, learnt.schema, learnt.roles, {needs.precision, &labels, true}, workers);
     dataset.notes.insert(dataset.notes.end(), learnt.notes.begin(), learnt.notes.end());
     return {std::move(learnt.schema), std::move(learnt.classes), std::move(dataset)};
 }
@@ -78,11 +78,11 @@ TableSchema as_table_schema(const IndexedSchema& schema) {
 
 }  // namespace
 
-TrainingData read_training_data(const DataFile& file, const DataOptions& options, Scale scale,
-                                Precision precision, const Workers& workers) {
+TrainingData read_training_data(const DataFile& file, const DataOptions& options,
+                                const Needs& needs, const Workers& workers) {
     Source source = open_source(file, {}, workers);
     if (const auto* table = std::get_if<std::unique_ptr<Table>>(&source)) {
-        return learn_table(**table, options, scale, precision, workers);
+        return learn_table(**table, options, needs, workers);
     }
     IndexedFile indexed(source, true);
     if (!options.label.empty() || !options.weight.empty() || !options.categorical.empty()) {
@@ -91,11 +91,13 @@ TrainingData read_training_data(const DataFile& file, const DataOptions& options
     }
     TextMap counts;
     for (const std::string_view label : indexed.labels()) tally(counts, label);
-    TrainingData data = {{}, choose_classes(counts, options, indexed.name()), {}};
+    TrainingData data = {
+        {}, choose_classes(counts, options, needs.fewest_classes, indexed.name()), {}};
     encode_labels(indexed.labels(), LabelEncoder(data.classes), data.dataset);
     data.schema = indexed.with_values([&](auto& values) {
-        IndexedSchema schema = learn_indexed_schema(values, data.dataset, options, scale, workers);
-        encode_indexed(values, schema, precision, workers, data.dataset);
+        IndexedSchema schema =
+            learn_indexed_schema(values, data.dataset, options, needs.scale, workers);
+        encode_indexed(values, schema, needs.precision, workers, data.dataset);
         return schema;
     });
     return data;

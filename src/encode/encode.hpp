@@ -14,8 +14,8 @@ struct TrainingData {
 };
 
 /// Reads a file, learns its schema and classes, and encodes it.
-TrainingData read_training_data(const DataFile& file, const DataOptions& options, Scale scale,
-                                Precision precision, const Workers& workers);
+TrainingData read_training_data(const DataFile& file, const DataOptions& options,
+                                const Needs& needs, const Workers& workers);
 
 /// Reads a file and encodes it by a model's schema. Labels are read only if `classes` isn't null.
 Dataset read_new_data(const DataFile& file, const DataOptions& options, const Schema& schema,

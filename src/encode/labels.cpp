@@ -68,7 +68,8 @@ std::vector<std::string> all_labels(const Classes& classes) {
 
 }  // namespace
 
-Classes choose_classes(TextMap counts, const DataOptions& options, const std::string& place) {
+Classes choose_classes(TextMap counts, const DataOptions& options, std::size_t fewest,
+                       const std::string& place) {
     // NA is a missing label unless it is asked for by name.
     std::erase_if(counts, [&](const auto& entry) {
         return is_missing(entry.first) &&
@@ -84,7 +85,7 @@ Classes choose_classes(TextMap counts, const DataOptions& options, const std::st
 
     Classes classes = {distinct_names(counts, rows)};
     if (!options.classes.empty()) classes = keep_only(classes.names, options.classes, place);
-    if (classes.names.size() < 2) {
+    if (classes.names.size() < fewest) {
         throw InputError(
             fmt::format("{}: every row has the label {}, and training needs two classes", place,
                         in_quotes(classes.names[0])));

@@ -14,7 +14,8 @@ namespace rosenblatt {
 constexpr std::size_t most_classes = 10'000;
 
 /// The classes to learn, given the rows of each label. `place` is where the labels are, for errors.
-Classes choose_classes(TextMap counts, const DataOptions& options, const std::string& place);
+Classes choose_classes(TextMap counts, const DataOptions& options, std::size_t fewest,
+                       const std::string& place);
 
 /// Turns the text of a label into its class.
 class LabelEncoder {

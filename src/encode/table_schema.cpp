@@ -53,7 +53,8 @@ std::optional<std::string> describe_categories(Column& column, TextMap words, st
 
 class SchemaLearner {
 public:
-    SchemaLearner(const Table& table, const DataOptions& options, const Workers& workers)
+    SchemaLearner(const Table& table, const DataOptions& options, std::size_t fewest_classes,
+                  const Workers& workers)
         : table_(table), workers_(workers), roles_(choose_roles(table, options)) {
         std::vector<bool> categorical(table.names.size());
         for (const std::size_t column : find_columns(table, options.categorical)) {
@@ -64,7 +65,7 @@ public:
         as_words_ = asked_for_;
         profile_ = profile_table(table, roles_, as_words_, nullptr, workers);
         classes_ =
-            choose_classes(profile_.labels, options,
+            choose_classes(profile_.labels, options, fewest_classes,
                            table.source + ", " + table.describe_column(roles_.label.value()));
 
         // Which rows count, and which numbers are really categories, is known only after a pass.
@@ -134,9 +135,9 @@ private:
 
 }  // namespace
 
-LearntSchema learn_table_schema(const Table& table, const DataOptions& options, Scale scale,
+LearntSchema learn_table_schema(const Table& table, const DataOptions& options, const Needs& needs,
                                 const Workers& workers) {
-    return SchemaLearner(table, options, workers).finish(scale);
+    return SchemaLearner(table, options, needs.fewest_classes, workers).finish(needs.scale);
 }
 
 }  // namespace rosenblatt

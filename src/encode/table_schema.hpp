@@ -1,6 +1,7 @@
 #pragma once
 
 #include "encode/column_roles.hpp"
+#include "encode/dataset.hpp"
 #include "rosenblatt/model.hpp"
 #include "support/workers.hpp"
 
@@ -15,7 +16,7 @@ struct LearntSchema {
 };
 
 /// Decides from the training rows what each column is, and how to scale it.
-LearntSchema learn_table_schema(const Table& table, const DataOptions& options, Scale scale,
+LearntSchema learn_table_schema(const Table& table, const DataOptions& options, const Needs& needs,
                                 const Workers& workers);
 
 }  // namespace rosenblatt

@@ -2,6 +2,7 @@
 
 #include "encode/encode.hpp"
 #include "evaluate/accuracy.hpp"
+#include "jobs/diagnosis.hpp"
 #include "learn/start.hpp"
 #include "model/learners.hpp"
 #include "model/units.hpp"
@@ -37,9 +38,11 @@ Training train(const DataFile& file, const DataOptions& data, const Options& opt
                const ProgressCallback& progress) {
     const Options resolved = resolve(options);
     const bool textbook = defaults_of(options.algorithm).is_textbook();
-    TrainingData read = read_training_data(
-        file, data, data.scale.value_or(textbook ? Scale::none : Scale::automatic),
-        textbook ? Precision::float64 : Precision::float32, {options.threads, progress});
+    TrainingData read =
+        read_training_data(file, data,
+                           {data.scale.value_or(textbook ? Scale::none : Scale::automatic),
+                            textbook ? Precision::float64 : Precision::float32},
+                           {options.threads, progress});
 
     const Units units(read.schema);
     const std::size_t classes = read.classes.names.size();
@@ -53,7 +56,9 @@ Training train(const DataFile& file, const DataOptions& data, const Options& opt
                    std::move(learnt.state),     std::move(learnt.dual)};
     Evaluation evaluation = measure(
         read.dataset, predict(model.predictor, read.dataset.rows, options.threads), model.classes);
-    return {std::move(model), std::move(learnt.report), std::move(evaluation)};
+    auto diagnosis = diagnose(read.dataset.examples(), classes, resolved, learnt.report, progress);
+    return {std::move(model), std::move(learnt.report), std::move(evaluation),
+            std::move(diagnosis)};
 }
 
 Predictions predict(const Model& model, const DataFile& file, const DataOptions& data,

@@ -12,13 +12,7 @@ namespace {
 
 void check(const Examples& examples, std::size_t classes) {
     const std::size_t rows = row_count(examples.rows);
-    if (examples.labels.size() != rows) {
-        throw InputError(fmt::format("found {} labels for {} rows", examples.labels.size(), rows));
-    }
-    if (!examples.weights.empty() && examples.weights.size() != rows) {
-        throw InputError(
-            fmt::format("found {} weights for {} rows", examples.weights.size(), rows));
-    }
+    check_lengths(examples);
     std::uint32_t largest = 0;
     for (const Label label : examples.labels) {
         largest = std::max(largest, static_cast<std::uint32_t>(label));

@@ -112,6 +112,17 @@ void CheckedRows::merge_repeats(const Csr<T, Index>& matrix) {
     view_ = Csr<T, std::int64_t>{values, indices_, offsets_, matrix.rows, matrix.columns};
 }
 
+void check_lengths(const Examples& examples) {
+    const std::size_t rows = row_count(examples.rows);
+    if (examples.labels.size() != rows) {
+        throw InputError(fmt::format("found {} labels for {} rows", examples.labels.size(), rows));
+    }
+    if (!examples.weights.empty() && examples.weights.size() != rows) {
+        throw InputError(
+            fmt::format("found {} weights for {} rows", examples.weights.size(), rows));
+    }
+}
+
 void require_finite(const Rows& rows, std::span<const double> weights) {
     std::visit(
         [&]<class Matrix>(const Matrix& matrix) {

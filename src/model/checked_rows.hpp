@@ -29,6 +29,9 @@ private:
     std::vector<std::int64_t> offsets_;
 };
 
+/// Throws unless there is a label for each row, and a weight for each or for none.
+void check_lengths(const Examples& examples);
+
 /// Throws an InputError that names the first NaN or infinity in a row whose weight isn't 0.
 void require_finite(const Rows& rows, std::span<const double> weights = {});
 

@@ -17,6 +17,7 @@
 #include "simd/elements-inl.hpp"
 #include "simd/kernel_values-inl.hpp"
 #include "simd/tile-inl.hpp"
+#include "simd/vectors-inl.hpp"
 
 #ifndef ROSENBLATT_SIMD_TABLE
 #define ROSENBLATT_SIMD_TABLE
@@ -34,6 +35,7 @@ using KernelsOf =
 struct Table {
     std::int64_t target;
     std::tuple<KernelsOf<float>, KernelsOf<double>> kernels;
+    VectorKernels vectors;
 };
 
 }  // namespace rosenblatt::simd
@@ -55,7 +57,8 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, all_finite<T>},
                                      choose_dot<SparseRow<T, std::int64_t>>};
 
 const Table* table() {
-    static constexpr Table table = {HWY_TARGET, {kernels_of<float>, kernels_of<double>}};
+    static constexpr Table table = {
+        HWY_TARGET, {kernels_of<float>, kernels_of<double>}, {dot_vectors, add_scaled, rotate}};
     return &table;
 }
 
@@ -89,6 +92,8 @@ template <class T>
 TileKernels<T> tile_kernels() {
     return std::get<TileKernels<T>>(dispatch<T>());
 }
+
+VectorKernels vector_kernels() { return HWY_DYNAMIC_DISPATCH(table)()->vectors; }
 
 std::string_view target_name() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(table)()->target); }
 

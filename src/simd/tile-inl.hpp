@@ -9,6 +9,7 @@
 #endif
 
 #include <algorithm>
+#include <limits>
 
 #include "simd/lanes-inl.hpp"
 #include "simd/tile.hpp"

@@ -1,0 +1,108 @@
+#pragma once
+
+// A working set: the solver sees only a pool of rows, and a scan of all the rows refills the pool
+// with those that the plane serves worst. Few rows ever matter, so few scans are needed.
+
+#include <algorithm>
+#include <numeric>
+
+#include "separate/active_set.hpp"
+#include "separate/frame.hpp"
+
+namespace rosenblatt {
+
+template <class Real>
+class Search {
+public:
+    Search(const Sides& sides, const Frame& frame, Effort& effort,
+           std::function<bool(const Combination&)> suspect)
+        : solver(frame.dimensions(), effort, std::move(suspect)),
+          sides_(sides),
+          frame_(frame),
+          effort_(effort) {}
+
+    /// Goes on until every row has w·a of `enough` or more, starting with the rows listed. Returns
+    /// false if the solver stops first.
+    bool run(double enough, std::vector<std::size_t> rows) {
+        for (bool scanned = false;; scanned = true) {
+            for (const std::size_t row : rows)
+                pool_.push_back(frame_.constraint<Real>(sides_, row));
+            const std::optional<std::size_t> added = work_through_pool(enough);
+            if (!added) return false;
+            if (scanned && added == 0U) return true;
+            solver.refine();
+            rows = worst_rows(enough);
+        }
+    }
+
+    [[nodiscard]] std::vector<std::size_t> active_rows() const {
+        std::vector<std::size_t> rows;
+        for (const auto& constraint : solver.active()) rows.push_back(constraint.row);
+        return rows;
+    }
+
+    ActiveSet<Real> solver;
+    /// The fewest rows that any of the planes has misclassified.
+    std::size_t fewest_errors = SIZE_MAX;
+
+private:
+    /// Adds the pool's most violated constraint, again and again. Returns how many that was.
+    std::optional<std::size_t> work_through_pool(double enough) {
+        std::size_t added = 0;
+        for (std::size_t work = 0; work < 4 * sides_.pass_work() || added < 16; ++added) {
+            std::size_t worst = pool_.size();
+            Real least = enough;
+            std::size_t values = 0;
+            for (std::size_t i = 0; i < pool_.size(); ++i) {
+                const Real score = math_.dot(pool_[i], solver.plane());
+                values += pool_[i].values.size() + 16;
+                if (score >= least) continue;
+                worst = i;
+                least = score;
+            }
+            effort_.spend(Arithmetic<Real>::cost * values);
+            work += values;
+            if (worst == pool_.size()) break;
+            std::swap(pool_[worst], pool_.back());
+            Constraint<Real> violated = std::move(pool_.back());
+            pool_.pop_back();
+            if (!solver.add(std::move(violated), pool_)) return std::nullopt;
+        }
+        pool_.clear();
+        return added;
+    }
+
+    std::vector<std::size_t> worst_rows(double enough) {
+        effort_.spend(sides_.pass_work() + sides_.columns());
+        std::vector<double> scores = sides_.signed_scores(frame_.plane(solver.plane()));
+        const auto all = sides_.rows();
+        const auto wrong =
+            std::count_if(scores.begin(), scores.end(), [](double score) { return !(score > 0); });
+        fewest_errors = std::min(fewest_errors, static_cast<std::size_t>(wrong));
+        for (const auto& constraint : solver.active()) {
+            scores[static_cast<std::size_t>(
+                std::lower_bound(all.begin(), all.end(), constraint.row) - all.begin())] = enough;
+        }
+        std::vector<std::size_t> worst;
+        for (std::size_t i = 0; i < scores.size(); ++i) {
+            if (scores[i] < enough) worst.push_back(i);
+        }
+        const std::size_t most = std::clamp<std::size_t>(all.size() / 64, 64, 512);
+        if (worst.size() > most) {
+            std::nth_element(worst.begin(), worst.begin() + static_cast<std::ptrdiff_t>(most),
+                             worst.end(),
+                             [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
+            worst.resize(most);
+        }
+        for (std::size_t& place : worst) place = all[place];
+        return worst;
+    }
+
+    const Sides& sides_;
+    const Frame& frame_;
+    Effort& effort_;
+    Arithmetic<Real> math_;
+    std::vector<Constraint<Real>> pool_;
+};
+
+}  // namespace rosenblatt

@@ -1,0 +1,62 @@
+// Kernels on plain arrays of doubles. Highway includes this once for each target.
+
+#if defined(ROSENBLATT_SIMD_VECTORS) == defined(HWY_TARGET_TOGGLE)
+#ifdef ROSENBLATT_SIMD_VECTORS
+#undef ROSENBLATT_SIMD_VECTORS
+#else
+#define ROSENBLATT_SIMD_VECTORS
+#endif
+
+#include "simd/lanes-inl.hpp"
+#include "simd/vectors.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace rosenblatt::simd::HWY_NAMESPACE {
+
+constexpr std::size_t double_lanes = lanes_of<Tag<double>>;
+
+inline double dot_vectors(const double* a, const double* b, std::size_t size) {
+    const Tag<double> tag;
+    hn::Vec<Tag<double>> sums[4] = {hn::Zero(tag), hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
+    std::size_t at = 0;
+    while (at + 4 * double_lanes <= size) {
+        for (auto& sum : sums) {
+            sum = hn::MulAdd(hn::LoadU(tag, a + at), hn::LoadU(tag, b + at), sum);
+            at += double_lanes;
+        }
+    }
+    for (; at + double_lanes <= size; at += double_lanes) {
+        sums[0] = hn::MulAdd(hn::LoadU(tag, a + at), hn::LoadU(tag, b + at), sums[0]);
+    }
+    sums[1] = hn::MulAdd(load_rest(tag, a, at, size), load_rest(tag, b, at, size), sums[1]);
+    return sum_of(tag, hn::Add(hn::Add(sums[0], sums[1]), hn::Add(sums[2], sums[3])));
+}
+
+inline void add_scaled(double factor, const double* x, double* y, std::size_t size) {
+    const Tag<double> tag;
+    std::size_t at = 0;
+    for (; at + double_lanes <= size; at += double_lanes) {
+        hn::StoreU(hn::MulAdd(hn::Set(tag, factor), hn::LoadU(tag, x + at), hn::LoadU(tag, y + at)),
+                   tag, y + at);
+    }
+    for (; at < size; ++at) y[at] += factor * x[at];
+}
+
+inline void rotate(double c, double s, double* a, double* b, std::size_t size) {
+    const auto turn = [=](auto tag, std::size_t at) HWY_ATTR {
+        const auto first = hn::LoadU(tag, a + at);
+        const auto second = hn::LoadU(tag, b + at);
+        hn::StoreU(hn::MulAdd(hn::Set(tag, s), second, hn::Mul(hn::Set(tag, c), first)), tag,
+                   a + at);
+        hn::StoreU(hn::NegMulAdd(hn::Set(tag, s), first, hn::Mul(hn::Set(tag, c), second)), tag,
+                   b + at);
+    };
+    std::size_t at = 0;
+    for (; at + double_lanes <= size; at += double_lanes) turn(Tag<double>(), at);
+    for (; at < size; ++at) turn(Tag<double, sizeof(double)>(), at);
+}
+
+}  // namespace rosenblatt::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
