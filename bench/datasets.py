@@ -38,6 +38,14 @@ def gaussian(rows: int, columns: int, seed: int) -> Data:
     return x, _label_by_plane(x, rng)
 
 
+def separable(rows: int, columns: int, seed: int, flipped: int = 0) -> Data:
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((rows, columns))
+    y = x @ rng.standard_normal(columns) > 0
+    y[rng.choice(rows, flipped)] ^= True
+    return x, y
+
+
 def zipf(rows: int, columns: int, seed: int) -> Data:
     """About 60 values in a row, with column j drawn in proportion to 1/j."""
     rng = np.random.default_rng(seed)
@@ -64,6 +72,12 @@ def read_idx(folder: Path, part: str) -> Data:
 
 def fashion(part: str = "train") -> Data:
     return read_idx(FASHION, part)
+
+
+def fashion_pair(negative: int, positive: int) -> Data:
+    x, y = fashion()
+    kept = (y == negative) | (y == positive)
+    return x[kept], y[kept] == positive
 
 
 def iris() -> Data:

@@ -1,5 +1,6 @@
 """The rows of the benchmark: what each one times, and the ratio that it aims for."""
 
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,7 +9,9 @@ from typing import Any
 
 import datasets
 import door
+import numpy as np
 import rosenblatt
+import scipy.optimize
 import sklearn.linear_model
 import sklearn.svm
 from race import SETTLE_SECONDS, Contender, Lap, timed
@@ -25,6 +28,8 @@ class Row:
     prepare: Callable[[], Contenders]
     # How far our accuracy may be below the peer's. A perceptron's last weights vary with the order.
     tolerance: float = 0.06
+    # For peers that take a minute.
+    most_repeats: int = 1000
 
 
 def _fit_estimator(make: Callable[..., Any], x: Any, y: Any, epochs: int, seed: int) -> Lap:
@@ -95,6 +100,36 @@ def kernel(predicts: bool) -> Callable[[], Contenders]:
     return prepare
 
 
+def separating(load: Callable[[], datasets.Data]) -> Callable[[], Contenders]:
+    """The verdict stands in for accuracy. If HiGHS gives up, its time limit counts as its time."""
+
+    def prepare() -> Contenders:
+        x, y = load()
+        x = x.astype(np.float64)
+        constraints = np.where(y, -1, 1)[:, None] * np.c_[x, np.ones(len(x))]
+
+        def ours(_: int) -> Lap:
+            seconds, result = timed(lambda: rosenblatt.separability(x, y, bound=False))
+            return Lap(seconds, bool(result))
+
+        def highs(method: str, _: int) -> Lap:
+            problem = np.zeros(constraints.shape[1]), constraints, -np.ones(len(x))
+            solve = partial(scipy.optimize.linprog, *problem, bounds=(None, None), method=method)
+            seconds, result = timed(lambda: solve(options={"time_limit": 60}))
+            return Lap(seconds, {0: 1, 2: 0}.get(result.status, math.nan))
+
+        peers: dict[str, Contender] = {
+            f"HiGHS {m}": partial(highs, f"highs-{m}") for m in ("ds", "ipm")
+        }
+        return {"Python": ours}, peers
+
+    return prepare
+
+
+def verdict(work: str, load: Callable[[], datasets.Data]) -> Row:
+    return Row("L", f"verdict, {work}", 50, separating(load), tolerance=0, most_repeats=1)
+
+
 def small(work: str, target: float, call: Callable[[Any, Any, Any], Any]) -> Row:
     # On unscaled iris, ten epochs end anywhere from 35% to 95%, for either side.
     return Row("M", work, target, calling(datasets.iris, call, 500), tolerance=0.25)
@@ -113,8 +148,21 @@ def all_rows(seed: int) -> list[Row]:
             fitting(lambda: datasets.zipf(500_000, 50_000, seed)),
         ),
         Row("F", "fit 20 Newsgroups", 8, fitting(datasets.newsgroups, epochs=10)),
-        Row("K", "RBF fit, 20,000 Fashion-MNIST images", 25, kernel(False), tolerance=0.005),
-        Row("K", "RBF predict, 10,000 images", 50, kernel(True), tolerance=0.005),
+        Row(
+            "K",
+            "RBF fit, 20,000 Fashion-MNIST images",
+            25,
+            kernel(False),
+            tolerance=0.005,
+            most_repeats=3,
+        ),
+        Row("K", "RBF predict, 10,000 images", 50, kernel(True), tolerance=0.005, most_repeats=3),
+        verdict("100,000 × 50, separable", lambda: datasets.separable(100_000, 50, seed)),
+        verdict("the same, one label flipped", lambda: datasets.separable(100_000, 50, seed, 1)),
+        *(
+            verdict(f"Fashion-MNIST {a} and {b}", partial(datasets.fashion_pair, a, b))
+            for a, b in ((0, 1), (0, 6), (7, 9))
+        ),
         small("fit iris", 10, lambda model, x, y: model.fit(x, y)),
         small("predict one row", 10, lambda model, x, _: model.predict(x[:1])),
         small("partial_fit one row", 40, lambda model, x, y: model.partial_fit(x[:1], y[:1])),

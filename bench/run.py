@@ -28,12 +28,14 @@ def main() -> int:
         if given.rows and row.name not in given.rows:
             continue
         try:
-            results = race(*row.prepare(), given.repeats)
+            results = race(*row.prepare(), min(given.repeats, row.most_repeats))
         except UnavailableError as reason:
             print(f"row {row.name} skipped: {reason}", file=sys.stderr)
             continue
         for result in results:
-            as_good = result.lap.accuracy >= result.peer_lap.accuracy - row.tolerance
+            # With no tolerance the two must agree. A peer that gave up has NaN, and passes.
+            gap = result.peer_lap.accuracy - result.lap.accuracy
+            as_good = not (gap if row.tolerance else abs(gap)) > row.tolerance
             comparable &= as_good
             cells = [
                 row.name,

@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <utility>
 
 #include "rosenblatt/separability.hpp"
 
@@ -56,8 +57,8 @@ auto ActiveSet<Real>::project(const Constraint<Real>& a) const -> Projection {
         const Real before = round == 0 ? a.squared_norm : part.squared_rest;
         part.squared_rest = before - math_.dot(more.data(), more.data(), more.size());
         // The subtraction can be trusted while it cancels few digits.
-        const Real trusted = round > 0 ? 0.5 : Arithmetic<Real>::is_fast ? 1e-6 : 1;
-        if (part.squared_rest > trusted * before || (spans_all && Arithmetic<Real>::is_fast)) break;
+        const Real trusted = round > 0 ? 0.5 : careful_ ? 1 : 1e-4;
+        if (part.squared_rest > trusted * before || (spans_all && !careful_)) break;
         factor_.solve(more);
         for (std::size_t i = 0; i < more.size(); ++i) math_.add_scaled(-more[i], active_[i], rest);
         part.squared_rest = math_.dot(rest.data(), rest.data(), rest.size());
@@ -96,10 +97,12 @@ template <class Real>
 bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Real>>& dropped) {
     constexpr Real infinity = std::numeric_limits<Real>::infinity();
     constexpr Real noise = Arithmetic<Real>::is_fast ? 1e-14 : 1e-17;
+    if (!careful_ && length() * std::sqrt(constraint.squared_norm) > 3e6 && !become_careful())
+        return false;
     Projection part = project(constraint);
     Real shortfall = 1 - math_.dot(constraint, w_);
     Real multiplier = 0;
-    while (true) {
+    for (bool is_first = true;; is_first = false) {
         charge(0, 3);
         std::vector<Real> shares = part.coordinates;
         factor_.solve(shares);
@@ -112,6 +115,9 @@ bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Re
         }
         if (!std::isfinite(total)) return false;
         const Real rest = std::sqrt(part.squared_rest);
+        if (!careful_ && is_first && active_.size() < w_.size() && rest < 1e-6 * total) {
+            return become_careful() && add(std::move(constraint), dropped);
+        }
         const bool dependent = rest <= noise * total;
         if (rest <= witness_tolerance * total && largest_positive <= 1e-8 * total &&
             suspect_(combination_with(constraint, shares, dependent))) {
@@ -145,6 +151,22 @@ bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Re
     }
 }
 
+/// Builds the factor again, this time to full accuracy.
+template <class Real>
+bool ActiveSet<Real>::become_careful() {
+    careful_ = true;
+    factor_ = {};
+    bool independent = true;
+    for (Constraint<Real>& a : std::exchange(active_, {})) {
+        const Projection part = project(a);
+        independent &= part.squared_rest > 0;
+        factor_.append(part.coordinates, std::sqrt(part.squared_rest));
+        active_.push_back(std::move(a));
+    }
+    if (independent) refine();
+    return independent;
+}
+
 template <class Real>
 bool ActiveSet<Real>::accept(Constraint<Real> a, const Projection& part, Real multiplier) {
     if (active_.size() == most_active) throw OutOfWork();
@@ -155,18 +177,18 @@ bool ActiveSet<Real>::accept(Constraint<Real> a, const Projection& part, Real mu
     std::fill(w_.begin(), w_.end(), 0);
     for (std::size_t i = 0; i < active_.size(); ++i)
         math_.add_scaled(multipliers_[i], active_[i], w_);
-    if (!Arithmetic<Real>::is_fast) refine();
+    if (careful_) refine(1);
 
     // In exact arithmetic every step makes w longer, which is why the method ends.
-    const Real length = math_.dot(w_.data(), w_.data(), w_.size());
-    if (!(length > longest_)) return ++stalls_ < 20 && std::isfinite(length);
-    longest_ = length;
+    const Real now = length();
+    if (!(now > longest_)) return ++stalls_ < 20 && std::isfinite(now);
+    longest_ = now;
     return true;
 }
 
 template <class Real>
-void ActiveSet<Real>::refine() {
-    for (int round = 0; round < 2; ++round) {
+void ActiveSet<Real>::refine(int rounds) {
+    for (int round = 0; round < rounds; ++round) {
         charge(2, 2);
         std::vector<Real> correction = products_with(w_);
         for (Real& product : correction) product = 1 - product;

@@ -35,10 +35,15 @@ public:
     bool add(Constraint<Real> constraint, std::vector<Constraint<Real>>& dropped);
 
     /// Removes the rounding that the steps have left in w.
-    void refine();
+    void refine(int rounds = 2);
 
     [[nodiscard]] const std::vector<Real>& plane() const { return w_; }
     [[nodiscard]] const std::vector<Constraint<Real>>& active() const { return active_; }
+
+    [[nodiscard]] const std::vector<Real>& multipliers() const { return multipliers_; }
+    [[nodiscard]] Real length() const {
+        return std::sqrt(math_.dot(w_.data(), w_.data(), w_.size()));
+    }
 
     /// No plane has a wider margin than the length of any convex combination of the constraints.
     [[nodiscard]] Extended margin_at_most() const;
@@ -56,8 +61,12 @@ private:
                                                const std::vector<Real>& shares,
                                                bool vanishes) const;
     void charge(std::size_t row_passes, std::size_t solves) const;
+    bool become_careful();
     bool accept(Constraint<Real> a, const Projection& part, Real multiplier);
 
+    /// Correcting every step doubles the digits and the cost, so it starts only once they are
+    /// needed.
+    bool careful_ = !Arithmetic<Real>::is_fast;
     Effort& effort_;
     std::function<bool(const Combination&)> suspect_;
     Arithmetic<Real> math_;

@@ -63,8 +63,11 @@ Frame::Frame(const Sides& sides, bool balance) : axis_of_column_(sides.columns()
             // Centring fills a column, so a sparse one is left alone.
             if (2 * all.absent[j] < sides.rows().size())
                 axis.center = std::clamp(all.means[j], lowest, highest);
-            axis.factor = factor_for(
-                std::max(Extended{highest} - axis.center, Extended{axis.center} - lowest));
+            // The largest standard deviation for this mean and range. It enlarges a column that is
+            // nearly always at one end, so that the few other rows are cheap to set apart.
+            const Extended mean = std::clamp(all.means[j], lowest, highest);
+            const Extended deviation = std::sqrt((highest - mean) * (mean - lowest));
+            axis.factor = factor_for(std::max(deviation, (Extended{highest} - lowest) / 1024));
         }
         axis_of_column_[j] = static_cast<std::uint32_t>(axes_.size());
         axes_.push_back(axis);

@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
 #include <utility>
 
 #include "separate/certificates.hpp"
@@ -22,14 +23,13 @@ public:
     Inquiry(const Sides& sides, Effort& effort) : sides_(sides), effort_(effort) {}
 
     Verdict decide() {
-        constexpr int most_attempts = 6;
+        constexpr int most_attempts = 5;
         std::string ran_out = "the precision";
         try {
             Frame frame = Frame::balanced(sides_);
             attempt<double>(frame);
-            for (int attempts = 1; !is_settled() && attempts < most_attempts; ++attempts) {
-                if (attempts > 1 && focus_.empty()) break;
-                if (attempts > 1) frame.zoom(sides_, std::exchange(focus_, {}));
+            for (int attempts = 0; !is_settled() && attempts < most_attempts; ++attempts) {
+                if (attempts > 0 && !focus_.empty()) frame.zoom(sides_, focus_);
                 attempt<Extended>(frame);
             }
         } catch (const OutOfWork&) {
@@ -70,6 +70,7 @@ private:
 
     template <class Real>
     void attempt(const Frame& frame) {
+        focus_.clear();
         Search<Real> search(sides_, frame, effort_,
                             [&](const Combination& found) { return examine(found); });
         const auto keep_findings = [&] {
@@ -87,9 +88,11 @@ private:
             throw;
         }
         keep_findings();
-        if (focus_.empty() && !plane_) {
-            for (const std::size_t row : seeds_)
-                focus_.push_back({row, 1 / static_cast<double>(seeds_.size()), false});
+        if (!focus_.empty() || is_settled()) return;
+        const auto& multipliers = search.solver.multipliers();
+        const Real total = std::accumulate(multipliers.begin(), multipliers.end(), Real{0});
+        for (std::size_t i = 0; i < seeds_.size() && std::isnormal(total); ++i) {
+            focus_.push_back({seeds_[i], static_cast<double>(multipliers[i] / total), false});
         }
     }
 

@@ -4,7 +4,9 @@
 // with those that the plane serves worst. Few rows ever matter, so few scans are needed.
 
 #include <algorithm>
-#include <numeric>
+#include <cmath>
+#include <optional>
+#include <utility>
 
 #include "separate/active_set.hpp"
 #include "separate/frame.hpp"
@@ -27,10 +29,12 @@ public:
         for (bool scanned = false;; scanned = true) {
             for (const std::size_t row : rows)
                 pool_.push_back(frame_.constraint<Real>(sides_, row));
-            const std::optional<std::size_t> added = work_through_pool(enough);
+            const std::optional<std::size_t> added =
+                work_through_pool(enough, scanned ? 16 : 2 * rows.size());
             if (!added) return false;
             if (scanned && added == 0U) return true;
             solver.refine();
+            trim_pool();
             rows = worst_rows(enough);
         }
     }
@@ -46,10 +50,11 @@ public:
     std::size_t fewest_errors = SIZE_MAX;
 
 private:
-    /// Adds the pool's most violated constraint, again and again. Returns how many that was.
-    std::optional<std::size_t> work_through_pool(double enough) {
+    /// Adds the pool's most violated constraint, again and again, until a scan would be cheap by
+    /// comparison. Returns how many that was.
+    std::optional<std::size_t> work_through_pool(double enough, std::size_t at_least) {
         std::size_t added = 0;
-        for (std::size_t work = 0; work < 4 * sides_.pass_work() || added < 16; ++added) {
+        for (std::size_t work = 0; work < 4 * sides_.pass_work() || added < at_least; ++added) {
             std::size_t worst = pool_.size();
             Real least = enough;
             std::size_t values = 0;
@@ -68,8 +73,37 @@ private:
             pool_.pop_back();
             if (!solver.add(std::move(violated), pool_)) return std::nullopt;
         }
-        pool_.clear();
         return added;
+    }
+
+    [[nodiscard]] std::size_t pool_size() const {
+        return std::clamp<std::size_t>(sides_.rows().size() / 64, 64, 256);
+    }
+
+    /// Rows that were lately near the plane are likely to matter again.
+    void trim_pool() {
+        std::vector<double> scores;
+        for (const auto& constraint : pool_)
+            scores.push_back(static_cast<double>(math_.dot(constraint, solver.plane())));
+        std::vector<Constraint<Real>> kept;
+        for (const std::size_t i : lowest(scores, HUGE_VAL)) kept.push_back(std::move(pool_[i]));
+        pool_ = std::move(kept);
+    }
+
+    /// Where the lowest scores below a limit are, up to a pool of them.
+    [[nodiscard]] std::vector<std::size_t> lowest(const std::vector<double>& scores,
+                                                  double limit) const {
+        std::vector<std::size_t> places;
+        for (std::size_t i = 0; i < scores.size(); ++i) {
+            if (scores[i] < limit) places.push_back(i);
+        }
+        if (places.size() > pool_size()) {
+            std::nth_element(
+                places.begin(), places.begin() + static_cast<std::ptrdiff_t>(pool_size()),
+                places.end(), [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
+            places.resize(pool_size());
+        }
+        return places;
     }
 
     std::vector<std::size_t> worst_rows(double enough) {
@@ -79,21 +113,14 @@ private:
         const auto wrong =
             std::count_if(scores.begin(), scores.end(), [](double score) { return !(score > 0); });
         fewest_errors = std::min(fewest_errors, static_cast<std::size_t>(wrong));
-        for (const auto& constraint : solver.active()) {
-            scores[static_cast<std::size_t>(
-                std::lower_bound(all.begin(), all.end(), constraint.row) - all.begin())] = enough;
+        for (const auto* held : {&solver.active(), &std::as_const(pool_)}) {
+            for (const auto& constraint : *held) {
+                scores[static_cast<std::size_t>(
+                    std::lower_bound(all.begin(), all.end(), constraint.row) - all.begin())] =
+                    enough;
+            }
         }
-        std::vector<std::size_t> worst;
-        for (std::size_t i = 0; i < scores.size(); ++i) {
-            if (scores[i] < enough) worst.push_back(i);
-        }
-        const std::size_t most = std::clamp<std::size_t>(all.size() / 64, 64, 512);
-        if (worst.size() > most) {
-            std::nth_element(worst.begin(), worst.begin() + static_cast<std::ptrdiff_t>(most),
-                             worst.end(),
-                             [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
-            worst.resize(most);
-        }
+        std::vector<std::size_t> worst = lowest(scores, enough);
         for (std::size_t& place : worst) place = all[place];
         return worst;
     }
