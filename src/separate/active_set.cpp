@@ -183,6 +183,7 @@ bool ActiveSet<Real>::accept(Constraint<Real> a, const Projection& part, Real mu
     const Real now = length();
     if (!(now > longest_)) return ++stalls_ < 20 && std::isfinite(now);
     longest_ = now;
+    stalls_ = 0;
     return true;
 }
 

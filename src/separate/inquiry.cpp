@@ -2,7 +2,7 @@
 // features + 2 rows suffice to show (Kirchberger, 1903). The search for the one finds the other.
 //
 // It runs first in double. If what it proposes fails the checks, it runs again in extended
-// precision, zoomed in on the rows where it got stuck.
+// precision, and then zoomed in on the rows where it got stuck.
 
 #include "separate/inquiry.hpp"
 
@@ -73,6 +73,8 @@ private:
         focus_.clear();
         Search<Real> search(sides_, frame, effort_,
                             [&](const Combination& found) { return examine(found); });
+        if (std::is_same_v<Real, double>)
+            search.on_long_plane = [&] { return find_common_witness(); };
         const auto keep_findings = [&] {
             fewest_errors_ = std::min(fewest_errors_, search.fewest_errors);
             seeds_ = search.active_rows();
@@ -94,6 +96,25 @@ private:
         for (std::size_t i = 0; i < seeds_.size() && std::isnormal(total); ++i) {
             focus_.push_back({seeds_[i], static_cast<double>(multipliers[i] / total), false});
         }
+    }
+
+    /// A witness among some of the rows is a witness for all, and may be far easier to find.
+    bool find_common_witness() {
+        std::size_t tried = sides_.rows().size();
+        for (const std::size_t fewest : {24U, 12U, 6U}) {
+            effort_.spend(4 * sides_.pass_work());
+            const Sides common = sides_.without_rarities(fewest);
+            if (common.rows().size() == sides_.rows().size()) break;
+            if (common.rows().empty() ||
+                common.rows().size() == std::exchange(tried, common.rows().size()))
+                continue;
+            const Frame frame = Frame::balanced(common);
+            Search<double>(common, frame, effort_, [&](const Combination& found) {
+                return examine(found);
+            }).run(0.05, {});
+            if (is_settled()) return true;
+        }
+        return false;
     }
 
     /// Rounding gives tiny weights to rows that have no part in a witness, so ever more are left

@@ -34,6 +34,8 @@ public:
             if (!added) return false;
             if (scanned && added == 0U) return true;
             solver.refine();
+            if (solver.length() > long_plane && on_long_plane && std::exchange(on_long_plane, {})())
+                return false;
             trim_pool();
             rows = worst_rows(enough);
         }
@@ -46,10 +48,14 @@ public:
     }
 
     ActiveSet<Real> solver;
+    /// Called once, when w first grows long. Returns whether to stop.
+    std::function<bool()> on_long_plane;
     /// The fewest rows that any of the planes has misclassified.
     std::size_t fewest_errors = SIZE_MAX;
 
 private:
+    static constexpr double long_plane = 3000;
+
     /// Adds the pool's most violated constraint, again and again, until a scan would be cheap by
     /// comparison. Returns how many that was.
     std::optional<std::size_t> work_through_pool(double enough, std::size_t at_least) {

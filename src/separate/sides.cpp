@@ -1,6 +1,7 @@
 #include "separate/sides.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "support/memory.hpp"
 #include "support/parallel.hpp"
@@ -37,6 +38,26 @@ Sides::Sides(const Examples& examples, const Question& question, unsigned thread
         [](const auto& matrix) { return matrix.values.size() / (matrix.rows + 1); }, examples.rows);
     pass_work_ = rows_.size() * (32 + values * (is_sparse() ? 4 : 2));
     threads_ = threads_for(pass_work_, 1U << 20U, threads);
+}
+
+Sides Sides::without_rarities(std::size_t fewest) const {
+    std::vector<std::array<std::size_t, 2>> filled(columns());
+    for (const std::size_t row : rows_) {
+        const std::size_t side = sign(row) > 0 ? 1 : 0;
+        for_each_entry(row, [&](std::size_t column, double value) {
+            filled[column][side] += value != 0 ? 1 : 0;
+        });
+    }
+    Sides common = *this;
+    common.squared_norms_.clear();
+    std::erase_if(common.rows_, [&](std::size_t row) {
+        bool rare = false;
+        for_each_entry(row, [&](std::size_t column, double value) {
+            rare |= value != 0 && std::min(filled[column][0], filled[column][1]) < fewest;
+        });
+        return rare;
+    });
+    return common;
 }
 
 bool Sides::is_sparse() const {

@@ -20,6 +20,10 @@ public:
     /// The examples must have been checked, and must outlive this.
     Sides(const Examples& examples, const Question& question, unsigned threads);
 
+    /// Without the rows that have a value in a column where one side has fewer than so many. Such
+    /// rows can enter a witness only with tiny weights, which takes the solver long to find out.
+    [[nodiscard]] Sides without_rarities(std::size_t fewest) const;
+
     [[nodiscard]] const Examples& examples() const { return examples_; }
     [[nodiscard]] std::span<const std::size_t> rows() const { return rows_; }
     [[nodiscard]] std::size_t columns() const { return column_count(examples_.rows); }
