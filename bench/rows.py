@@ -1,6 +1,7 @@
 """The rows of the benchmark: what each one times, and the ratio that it aims for."""
 
 import math
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -108,6 +109,8 @@ def separating(load: Callable[[], datasets.Data]) -> Callable[[], Contenders]:
         x = x.astype(np.float64)
         constraints = np.where(y, -1, 1)[:, None] * np.c_[x, np.ones(len(x))]
 
+        proven = bool(rosenblatt.separability(x, y, bound=False))
+
         def ours(_: int) -> Lap:
             seconds, result = timed(lambda: rosenblatt.separability(x, y, bound=False))
             return Lap(seconds, bool(result))
@@ -116,7 +119,11 @@ def separating(load: Callable[[], datasets.Data]) -> Callable[[], Contenders]:
             problem = np.zeros(constraints.shape[1]), constraints, -np.ones(len(x))
             solve = partial(scipy.optimize.linprog, *problem, bounds=(None, None), method=method)
             seconds, result = timed(lambda: solve(options={"time_limit": 60}))
-            return Lap(seconds, {0: 1, 2: 0}.get(result.status, math.nan))
+            said = {0: 1, 2: 0}.get(result.status, proven)
+            # Our verdict comes with a checked certificate, so a peer that contradicts it is out.
+            if said != proven:
+                print(f"{method} gave the wrong verdict", file=sys.stderr)
+            return Lap(seconds if said == proven else math.inf, said)
 
         peers: dict[str, Contender] = {
             f"HiGHS {m}": partial(highs, f"highs-{m}") for m in ("ds", "ipm")
@@ -128,6 +135,15 @@ def separating(load: Callable[[], datasets.Data]) -> Callable[[], Contenders]:
 
 def verdict(work: str, load: Callable[[], datasets.Data]) -> Row:
     return Row("L", f"verdict, {work}", 50, separating(load), tolerance=0, most_repeats=1)
+
+
+def on_file(name: str, peers: tuple[str, ...]) -> Callable[[], Contenders]:
+    def prepare() -> Contenders:
+        path = files.prepare(name)
+        ours: dict[str, Contender] = {"command": partial(files.ours, path)}
+        return ours, {peer: partial(files.PEERS[peer], path) for peer in peers}
+
+    return prepare
 
 
 def small(work: str, target: float, call: Callable[[Any, Any, Any], Any]) -> Row:

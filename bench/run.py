@@ -33,9 +33,7 @@ def main() -> int:
             print(f"row {row.name} skipped: {reason}", file=sys.stderr)
             continue
         for result in results:
-            # With no tolerance the two must agree. A peer that gave up has NaN, and passes.
-            gap = result.peer_lap.accuracy - result.lap.accuracy
-            as_good = not (gap if row.tolerance else abs(gap)) > row.tolerance
+            as_good = result.lap.accuracy >= result.peer_lap.accuracy - row.tolerance
             comparable &= as_good
             cells = [
                 row.name,

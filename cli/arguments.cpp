@@ -156,9 +156,13 @@ void add_column_options(CLI::App& command, Arguments& given, bool training) {
                   training ? "Columns (by name, or by number from 1; lists take commas)" : "");
     settled.list("--categorical", "COLS", "Treat these columns' numbers as categories",
                  data.categorical);
+    settled.list("--text", "COLS", "Treat these columns as free text, with a feature for each word",
+                 data.text);
+    group.add("--dates", "dmy|mdy", "The order of dates such as 03/04/2025 [told from the column]",
+              [&](const std::string& text) { data.day_first = parse_either(text, "dmy", "mdy"); });
     settled.text("--weight", "COL", "The column of row weights", data.weight);
     Group unlisted(command, "");
-    (command.get_name() == "train" ? settled : unlisted)
+    (command.get_name() == "separable" ? unlisted : settled)
         .choice<Scale>("--scale", "Standardise the numbers [by algorithm]", data.scale);
     settled.text("--positive", "A", "Learn this class against all the others", data.positive);
     (command.get_name() == "predict" ? settled : group)
@@ -251,7 +255,8 @@ CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std:
     CLI::App& command = *app.add_subcommand(name, help)->group("Commands");
     command.footer("Examples:\n" + examples);
     command.callback([&given, which] { given.command = which; });
-    const bool reads_model = which != Command::train && which != Command::separable;
+    const bool reads_model =
+        which != Command::train && which != Command::cv && which != Command::separable;
     if (reads_model) {
         command.add_option("MODEL", given.model_path, "A model that train saved")
             ->required()
@@ -285,16 +290,40 @@ void add_commands(CLI::App& app, Arguments& given) {
     add_learner_options(train, given.learner);
     train.footer(defaults_table() + train.get_footer());
 
+    CLI::App& cv = add_command(app, given, Command::cv, "cv",
+                               "Estimate accuracy on new rows, by cross-validation",
+                               "  rosenblatt cv loans.csv --label approved\n  rosenblatt cv "
+                               "loans.csv --kernel rbf --folds 10 --seed 1");
+    Group(cv, "Options")
+        .count<std::size_t>("--folds", "The number of parts, each held out in turn [5]",
+                            given.folds);
+    add_learner_options(cv, given.learner);
+    cv.footer(defaults_table() + cv.get_footer());
+
     CLI::App& predict =
         add_command(app, given, Command::predict, "predict", "Predict a label for each row, as CSV",
                     "  rosenblatt predict loans.model applicants.csv -o decisions.csv\n"
+                    "  rosenblatt predict loans.model applicants.csv --keep id --proba --explain\n"
                     "  echo 5.1,3.5,1.4,0.2 | rosenblatt predict iris.model -");
     Group(predict, "Options")
         .text("-o,--output", "FILE", "Write to this file [standard output]", given.output_path);
 
-    add_command(app, given, Command::eval, "eval", "Measure a model's accuracy on labelled rows",
-                "  rosenblatt eval loans.model last-year.csv\n"
-                "  rosenblatt eval digits.model test-images.gz --labels test-labels.gz --json");
+    Group(predict, "Options")
+        .list("--keep", "COLS", "Copy these columns to the output", given.wanted.keep);
+    predict.add_flag("--scores", given.wanted.scores, "Add the scores");
+    predict.add_flag("--proba", given.wanted.probabilities, "Add each class's probability");
+    predict.add_flag("--explain", given.wanted.explanations,
+                     "Add the columns that pushed each decision most");
+
+    CLI::App& eval = add_command(
+        app, given, Command::eval, "eval", "Measure a model's accuracy on labelled rows",
+        "  rosenblatt eval loans.model last-year.csv\n"
+        "  rosenblatt eval digits.model test-images.gz --labels test-labels.gz --json");
+    for (CLI::App* command : {&predict, &eval}) {
+        Group(*command, "Options")
+            .real("--threshold", "Predict the second of two classes above this probability [0.5]",
+                  given.wanted.threshold);
+    }
     add_command(app, given, Command::show, "show", "Print a model's classes and weights",
                 "  rosenblatt show loans.model\n  rosenblatt show loans.model --json");
 
@@ -354,7 +383,8 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
                                       chosen.empty() ? "" : chosen[0]->get_name() + " "));
     }
     if (app.get_subcommands().empty()) throw OptionError("a command is needed\n\n" + app.help());
-    if (given.command == Command::train) settle_kernel(*app.get_subcommand("train"), given.learner);
+    if (given.command == Command::train || given.command == Command::cv)
+        settle_kernel(*app.get_subcommands()[0], given.learner);
     return given;
 }
 

@@ -5,17 +5,19 @@
 #include <string>
 
 #include "rosenblatt/data_options.hpp"
-#include "rosenblatt/options.hpp"
+#include "rosenblatt/jobs.hpp"
 
 namespace rosenblatt::cli {
 
-enum class Command : std::uint8_t { train, predict, eval, show, separable, demo };
+enum class Command : std::uint8_t { train, cv, predict, eval, show, separable, demo };
 
 struct Arguments {
     Command command = Command::train;
     DataFile file;
     DataOptions data;
     Options learner;
+    Wanted wanted;
+    std::size_t folds = 5;
     std::string model_path;
     std::string output_path;
     std::string test_path;

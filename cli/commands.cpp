@@ -21,7 +21,8 @@ void tell_notes(const Reading& reading, const std::string& prefix = "") {
 
 Evaluation evaluate_file(const Model& model, const DataFile& file, const Arguments& given) {
     return with_progress([&](const auto& progress) {
-        return evaluate(model, file, given.data, given.learner.threads, progress);
+        return evaluate(model, file, given.data, given.wanted.threshold, given.learner.threads,
+                        progress);
     });
 }
 
@@ -67,12 +68,21 @@ void run_train(const Arguments& given) {
                      : training_text(training, test, given));
 }
 
+void run_cv(const Arguments& given) {
+    const CrossValidation result = with_progress([&](const auto& progress) {
+        return cross_validate(given.file, given.folds, given.data, given.learner, progress);
+    });
+    tell_notes(result.evaluation.reading);
+    print(given.json ? cross_validation_json(result) : cross_validation_text(result, given));
+}
+
 void run_predict(const Arguments& given) {
     const std::string output = given.output_path.empty() ? "-" : given.output_path;
     check_output(output, {given.model_path, given.file.path, given.file.labels_path});
     const Model model = load(given.model_path);
     const Predictions predictions = with_progress([&](const auto& progress) {
-        return predict(model, given.file, given.data, given.learner.threads, progress);
+        return predict(model, given.file, given.data, given.wanted, given.learner.threads,
+                       progress);
     });
     tell_notes(predictions.reading);
     if (!given.json) {
@@ -101,6 +111,8 @@ void run(const Arguments& given) {
     switch (given.command) {
         case Command::train:
             return run_train(given);
+        case Command::cv:
+            return run_cv(given);
         case Command::predict:
             return run_predict(given);
         case Command::eval:

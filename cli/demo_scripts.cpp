@@ -79,9 +79,9 @@ sed -n '1,1p;802,1001p' credit.csv > new.csv
 rosenblatt train past.csv -o credit.model
 # Test the model on 200 that it hasn't seen.
 rosenblatt eval credit.model new.csv
-# Decide the first three of them.
+# Decide the first three of them, and say why.
 sed -n '1,4p' new.csv > three.csv
-rosenblatt predict credit.model three.csv
+rosenblatt predict credit.model three.csv --proba --explain
 )"};
 
 }  // namespace

@@ -14,12 +14,33 @@ std::string line_of(const Json& json) {
 }
 
 Json evaluation_object(const Evaluation& evaluation) {
-    return {{"rows", evaluation.reading.rows},
-            {"accuracy", evaluation.accuracy},
-            {"baseline_accuracy", evaluation.baseline_accuracy},
-            {"classes", evaluation.classes},
-            {"rows_per_class", evaluation.rows_per_class},
-            {"notes", evaluation.reading.notes}};
+    Json json = {{"rows", evaluation.reading.rows},
+                 {"accuracy", evaluation.accuracy},
+                 {"baseline_accuracy", evaluation.baseline_accuracy},
+                 {"classes", evaluation.classes},
+                 {"rows_per_class", evaluation.rows_per_class},
+                 {"confusion", evaluation.confusion},
+                 {"notes", evaluation.reading.notes}};
+    for (const ClassScores& scores : evaluation.scores) {
+        json["precision"].push_back(scores.precision);
+        json["recall"].push_back(scores.recall);
+        json["f1"].push_back(scores.f1);
+    }
+    if (evaluation.auc) json["auc"] = *evaluation.auc;
+    return json;
+}
+
+Json column_list(const Schema& schema) {
+    Json list = Json::array();
+    const auto* table = std::get_if<TableSchema>(&schema);
+    for (std::size_t i = 0; table != nullptr && i < table->columns.size(); ++i) {
+        const Column& column = table->columns[i];
+        list.push_back({{"name", column.name},
+                        {"kind", name_of(column.kind)},
+                        {"features", column.features()}});
+        if (column.fill) list.back()["if_missing"] = *column.fill;
+    }
+    return list;
 }
 
 Json label_column(const Schema& schema) {
@@ -121,6 +142,7 @@ std::string training_json(const Training& training, const std::optional<Evaluati
     Json json = {{"rows", own.reading.rows},
                  {"features", feature_count(training.model.schema)},
                  {"label", label_column(training.model.schema)},
+                 {"columns", column_list(training.model.schema)},
                  {"classes", own.classes},
                  {"rows_per_class", own.rows_per_class},
                  {"algorithm", name_of(training.model.options.algorithm)},
@@ -149,24 +171,55 @@ std::string evaluation_json(const Evaluation& evaluation) {
     return line_of(evaluation_object(evaluation));
 }
 
+std::string cross_validation_json(const CrossValidation& result) {
+    Json json = evaluation_object(result.evaluation);
+    json.update({{"folds", result.fold_accuracies.size()},
+                 {"fold_accuracies", result.fold_accuracies},
+                 {"columns", column_list(result.schema)}});
+    return line_of(json);
+}
+
 std::string predictions_json(const Model& model, const Predictions& predictions) {
     Json labels = Json::array();
     for (const Label label : predictions.labels)
         labels.push_back(model.classes.names[static_cast<std::size_t>(label)]);
-    Json json = {{"rows", predictions.reading.rows}, {"notes", predictions.reading.notes}};
+    Json json = {{"rows", predictions.reading.rows},
+                 {"classes", model.classes.names},
+                 {"notes", predictions.reading.notes}};
     json["predictions"] = std::move(labels);
+    const std::size_t rows = predictions.labels.size();
+    for (const auto& column : predictions.kept)
+        json["kept"][column[0]] = std::vector(column.begin() + 1, column.end());
+    if (!predictions.scores.empty())
+        json["scores"] = predictions.scores.size() == rows ? Json(predictions.scores)
+                                                           : as_rows(predictions.scores, rows);
+    if (!predictions.probabilities.empty())
+        json["probabilities"] = as_rows(predictions.probabilities, rows);
+    const auto names =
+        predictions.explanations.empty() ? std::vector<std::string>() : column_names(model.schema);
+    for (const auto& [base, effects] : predictions.explanations) {
+        Json list = Json::array();
+        for (const auto& [i, size] : effects)
+            list.push_back({{"column", names[i]}, {"effect", size}});
+        json["explanations"].push_back({{"base", base}, {"effects", std::move(list)}});
+    }
     return line_of(json);
 }
 
 std::string model_json(const Model& model) {
     Json json = {{"algorithm", name_of(model.options.algorithm)},
                  {"label", label_column(model.schema)},
+                 {"columns", column_list(model.schema)},
+                 {"temperature", or_null(model.temperature)},
                  {"classes", model.classes.names},
                  {"feature_names", feature_names(model.schema)}};
     add_dual_form(json, model);
     add_expansion(json, model);
     if (std::holds_alternative<LinearModel>(model.predictor)) {
         const LinearModel own_units = in_file_units(model);
+        const std::vector<std::string> names = column_names(model.schema);
+        for (const auto& [i, size] : influences(model))
+            json["influence"].push_back({{"column", names[i]}, {"size", size}});
         json["bias"] = own_units.bias;
         json["weights"] =
             as_rows(std::get<std::vector<double>>(own_units.weights), own_units.planes());

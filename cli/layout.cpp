@@ -9,7 +9,7 @@
 namespace rosenblatt::cli {
 namespace {
 
-constexpr std::size_t heading_width = 10;
+constexpr std::size_t heading_width = 14;
 constexpr std::size_t line_width = 80;
 
 }  // namespace

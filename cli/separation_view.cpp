@@ -100,7 +100,7 @@ std::string questions_text(const Separation& found, const Facts& facts) {
 std::string separation_text(const Separation& found, const Arguments& given) {
     Facts facts;
     facts.add("Data", describe_file(given.file.path, found.reading));
-    facts.add("Features", describe_features(found.schema));
+    add_features(facts, found.schema);
     facts.add("Label", describe_label(found.schema));
     if (found.model) facts.add("Model", printable(given.output_path));
     if (found.verdicts.size() > 1) return questions_text(found, facts);

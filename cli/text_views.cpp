@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "io/dates.hpp"
 #include "layout.hpp"
 #include "rosenblatt/names.hpp"
 #include "support/text.hpp"
@@ -15,17 +16,29 @@ std::string describe_file(const std::string& path, const Reading& reading) {
                        counted(reading.rows, "row"), reading.format);
 }
 
-std::string describe_features(const Schema& schema) {
-    std::string total = grouped(feature_count(schema));
+void add_features(Facts& facts, const Schema& schema) {
+    constexpr std::size_t most = 24;
     const auto* table = std::get_if<TableSchema>(&schema);
-    if (table == nullptr) return total;
-    const auto numbers = static_cast<std::size_t>(
-        std::count_if(table->columns.begin(), table->columns.end(),
-                      [](const Column& column) { return column.kind == ColumnKind::number; }));
-    const std::size_t categories = table->columns.size() - numbers;
-    if (categories == 0) return counted(numbers, "column") + " of numbers";
-    return fmt::format("{}, from {} of numbers and {} of categories", total,
-                       counted(numbers, "column"), grouped(categories));
+    facts.add("Features",
+              grouped(feature_count(schema)) +
+                  (table != nullptr ? ", from " + counted(table->columns.size(), "column") : ""));
+    if (table == nullptr) return;
+    for (const auto& [kind, heading] : {std::pair(ColumnKind::number, "  numbers"),
+                                        {ColumnKind::date, "  dates"},
+                                        {ColumnKind::category, "  categories"},
+                                        {ColumnKind::text, "  words"}}) {
+        std::vector<std::string> parts;
+        for (const Column& column : table->columns) {
+            if (column.kind != kind) continue;
+            parts.push_back(printable(column.name) +
+                            (column.is_numeric() ? "" : " (" + grouped(column.features()) + ")"));
+        }
+        if (parts.size() > most + 1) {
+            parts[most] = fmt::format("and {} more", grouped(parts.size() - most));
+            parts.resize(most + 1);
+        }
+        facts.add(heading, wrapped(parts));
+    }
 }
 
 std::string describe_label(const Schema& schema) {
@@ -146,14 +159,75 @@ std::vector<std::size_t> features_to_show(const LinearModel& model, std::size_t 
     return features;
 }
 
+/// Each class's scores and, beside them if the classes are few, the confusion matrix.
+std::string classes_table(const Evaluation& evaluation) {
+    const std::size_t known = evaluation.scores.size();
+    const bool with_confusion = known <= 20;
+    Grid grid = {{"true class"}};
+    for (std::size_t k = 0; with_confusion && k < known; ++k)
+        grid[0].push_back((k == 0 ? "predicted " : "") + in_quotes(evaluation.classes[k]));
+    grid[0].insert(grid[0].end(), {"precision", "recall", "F1"});
+    for (std::size_t k = 0; k < std::max(known, with_confusion ? evaluation.confusion.size() : 0);
+         ++k) {
+        auto& line =
+            grid.emplace_back(1, k < known ? in_quotes(evaluation.classes[k]) : "(others)");
+        for (std::size_t j = 0; with_confusion && j < known; ++j)
+            line.push_back(grouped(evaluation.confusion[k][j]));
+        if (k == known) continue;
+        const ClassScores& scores = evaluation.scores[k];
+        line.insert(line.end(),
+                    {percent(scores.precision), percent(scores.recall), percent(scores.f1)});
+    }
+    return '\n' + aligned(grid);
+}
+
+std::string describe_auc(const Evaluation& evaluation) {
+    return evaluation.auc ? fmt::format("{:.3f}", *evaluation.auc) : "";
+}
+
+/// The most influential columns, and what stands in for a missing value in each.
+std::string influence_table(const Model& model) {
+    const auto* table = std::get_if<TableSchema>(&model.schema);
+    if (table == nullptr) return "";
+    std::vector<Effect> ranked = influences(model);
+    ranked.resize(std::min<std::size_t>(ranked.size(), 40));
+    Grid grid = {{"column", "influence", "if missing"}};
+    for (const auto& [i, size] : ranked) {
+        const Column& column = table->columns[i];
+        const std::string stand_in = column.kind == ColumnKind::category ? "no category"
+                                     : column.kind == ColumnKind::text   ? "no words"
+                                     : !column.fill                      ? "an error"
+                                     : column.kind == ColumnKind::date   ? write_date(*column.fill)
+                                                                         : number(*column.fill, 6);
+        grid.push_back({printable(column.name), number(size, 3), stand_in});
+    }
+    return '\n' + aligned(grid);
+}
+
 }  // namespace
+
+std::string cross_validation_text(const CrossValidation& result, const Arguments& given) {
+    const auto [worst, best] =
+        std::minmax_element(result.fold_accuracies.begin(), result.fold_accuracies.end());
+    Facts facts;
+    facts.add("Data", describe_file(given.file.path, result.evaluation.reading));
+    add_features(facts, result.schema);
+    facts.add("Label", describe_label(result.schema));
+    facts.add("Classes", describe_classes(result.evaluation));
+    facts.add("Learner", describe_learner(resolve(given.learner)));
+    facts.add("Folds", fmt::format("{}, with accuracies from {} to {}", given.folds,
+                                   percent(*worst), percent(*best)));
+    facts.add("Accuracy", describe_accuracy(result.evaluation, " on held-out rows"));
+    facts.add("AUC", describe_auc(result.evaluation));
+    return facts.text + classes_table(result.evaluation);
+}
 
 std::string training_text(const Training& training, const std::optional<Evaluation>& test,
                           const Arguments& given) {
     const Evaluation& own = training.evaluation;
     Facts facts;
     facts.add("Data", describe_file(given.file.path, own.reading));
-    facts.add("Features", describe_features(training.model.schema));
+    add_features(facts, training.model.schema);
     facts.add("Label", describe_label(training.model.schema));
     facts.add("Classes", describe_classes(own));
     facts.add("Learner", describe_learner(training.model.options));
@@ -175,7 +249,8 @@ std::string evaluation_text(const Evaluation& evaluation, const Arguments& given
     facts.add("Data", describe_file(given.file.path, evaluation.reading));
     facts.add("Classes", describe_classes(evaluation));
     facts.add("Accuracy", describe_accuracy(evaluation, ""));
-    return facts.text;
+    facts.add("AUC", describe_auc(evaluation));
+    return facts.text + classes_table(evaluation);
 }
 
 std::string model_text(const Model& model) {
@@ -184,7 +259,7 @@ std::string model_text(const Model& model) {
     const std::vector<std::string>& classes = model.classes.names;
     Facts facts;
     facts.add("Learner", describe_learner(model.options));
-    facts.add("Features", describe_features(model.schema));
+    add_features(facts, model.schema);
     facts.add("Label", describe_label(model.schema));
     facts.add("Classes", some_of(classes, 30));
     facts.add("Learnt", describe_expansion(model));
@@ -213,7 +288,7 @@ std::string model_text(const Model& model) {
     }
     add_row("(bias)", [&](std::size_t k) { return own_units.bias[k]; });
     const bool partial = names.size() > most_features || own_units.planes() > planes;
-    return facts.text + '\n' + aligned(grid) +
+    return facts.text + influence_table(model) + '\n' + aligned(grid) +
            (partial
                 ? "\nThis is a part of the model, with its largest weights; --json prints it all.\n"
                 : "") +

@@ -14,6 +14,7 @@ namespace rosenblatt::cli {
 std::string training_text(const Training& training, const std::optional<Evaluation>& test,
                           const Arguments& given);
 std::string evaluation_text(const Evaluation& evaluation, const Arguments& given);
+std::string cross_validation_text(const CrossValidation& result, const Arguments& given);
 std::string separation_text(const Separation& found, const Arguments& given);
 std::string model_text(const Model& model);
 std::string trace_text(const Training& training);
@@ -22,10 +23,11 @@ std::string dual_text(const Model& model, std::size_t most_rows);
 
 // Parts of those.
 std::string describe_file(const std::string& path, const Reading& reading);
-std::string describe_features(const Schema& schema);
+void add_features(Facts& facts, const Schema& schema);
 std::string describe_label(const Schema& schema);
 void add_diagnosis(Facts& facts, const Training& training);
 
+std::string cross_validation_json(const CrossValidation& result);
 std::string separation_json(const Separation& found);
 std::string training_json(const Training& training, const std::optional<Evaluation>& test,
                           bool with_trace);

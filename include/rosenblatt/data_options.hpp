@@ -35,6 +35,10 @@ struct DataOptions {
     std::vector<std::string> features = {};
     std::vector<std::string> ignore = {};
     std::vector<std::string> categorical = {};
+    /// Columns of free text, whose words become features.
+    std::vector<std::string> text = {};
+    /// The order of dates such as 03/04/2025. The default is told from the column.
+    std::optional<bool> day_first = {};
     std::string weight = {};
     /// Keeps the rows of these classes alone, and puts the classes in this order.
     std::vector<std::string> classes = {};

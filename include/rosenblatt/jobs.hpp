@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "rosenblatt/data_options.hpp"
+#include "rosenblatt/explanation.hpp"
 #include "rosenblatt/model.hpp"
 #include "rosenblatt/progress.hpp"
 #include "rosenblatt/separability.hpp"
@@ -23,6 +24,13 @@ struct Reading {
     std::vector<std::string> notes = {};
 };
 
+/// Each is 0 where it would be 0 / 0.
+struct ClassScores {
+    double precision;
+    double recall;
+    double f1;
+};
+
 struct Evaluation {
     Reading reading;
     double accuracy = 0;
@@ -32,6 +40,20 @@ struct Evaluation {
     std::vector<std::string> classes = {};
     std::vector<std::size_t> rows_per_class = {};
     std::size_t commonest_class = 0;
+    std::vector<ClassScores> scores = {};
+    /// For each true class, how often each of the model's classes was predicted. Labels that the
+    /// model doesn't know share a last row. Empty past 1,000 classes.
+    std::vector<std::vector<std::size_t>> confusion = {};
+    /// The area under the ROC curve, for two classes.
+    std::optional<double> auc = {};
+};
+
+struct CrossValidation {
+    /// Of the whole file. Each fold learns its own scaling, categories and words.
+    Schema schema;
+    /// Of each row's prediction by the model that didn't see it.
+    Evaluation evaluation;
+    std::vector<double> fold_accuracies;
 };
 
 /// What a check of separability says of a run of `primal` or `dual`.
@@ -62,10 +84,29 @@ struct Separation {
     std::optional<Model> model = {};
 };
 
+/// What to give beside the labels.
+struct Wanted {
+    bool scores = false;
+    bool probabilities = false;
+    bool explanations = false;
+    /// For two classes: predict the second only if its probability is above this.
+    std::optional<double> threshold = {};
+    /// Columns to carry through.
+    std::vector<std::string> keep = {};
+};
+
+/// Each part is in the order of the data rows, and empty if it wasn't wanted.
 struct Predictions {
     Reading reading;
-    /// One for each data row, in order. They index the model's class names.
+    /// They index the model's class names.
     std::vector<Label> labels;
+    /// For each row, one for each plane.
+    std::vector<double> scores = {};
+    /// For each row, one for each class.
+    std::vector<double> probabilities = {};
+    std::vector<Explanation> explanations = {};
+    /// Each has its name, and then its text in each row.
+    std::vector<std::vector<std::string>> kept = {};
 };
 
 /// Reads a file, learns its schema and trains a model.
@@ -74,10 +115,17 @@ Training train(const DataFile& file, const DataOptions& data = {}, const Options
 
 /// Columns are matched by name or, without a header, by position.
 Predictions predict(const Model& model, const DataFile& file, const DataOptions& data = {},
-                    unsigned threads = 0, const ProgressCallback& progress = {});
+                    const Wanted& wanted = {}, unsigned threads = 0,
+                    const ProgressCallback& progress = {});
 
 Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions& data = {},
-                    unsigned threads = 0, const ProgressCallback& progress = {});
+                    std::optional<double> threshold = {}, unsigned threads = 0,
+                    const ProgressCallback& progress = {});
+
+/// Stratified, and decided by the options' seed.
+CrossValidation cross_validate(const DataFile& file, std::size_t folds = 5,
+                               const DataOptions& data = {}, const Options& options = {},
+                               const ProgressCallback& progress = {});
 
 /// Reads a file without scaling it, and answers all_questions.
 Separation separate(const DataFile& file, const DataOptions& data = {},

@@ -31,6 +31,11 @@ struct Model {
     std::optional<DualForm> dual = {};
     /// Text that a front end keeps with the model, such as an estimator's parameters.
     std::string annotation = {};
+    /// Turns scores into probabilities.
+    std::optional<double> temperature = {};
+    /// Of a table's encoded features over the training rows, for explanations.
+    std::vector<double> feature_means = {};
+    std::vector<double> feature_variances = {};
 };
 
 /// A linear predictor with the schema's centring and scaling folded in, for values as the file has

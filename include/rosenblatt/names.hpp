@@ -27,7 +27,9 @@ constexpr auto choices(Tally /*of*/) { return std::array{"none", "by_sign", "by_
 constexpr auto choices(Multiclass /*of*/) { return std::array{"joint", "ovr"}; }
 constexpr auto choices(Format /*of*/) { return std::array{"csv", "libsvm", "idx"}; }
 constexpr auto choices(Scale /*of*/) { return std::array{"auto", "none"}; }
-constexpr auto choices(ColumnKind /*of*/) { return std::array{"number", "category"}; }
+constexpr auto choices(ColumnKind /*of*/) {
+    return std::array{"number", "category", "date", "text"};
+}
 constexpr auto choices(StopReason /*of*/) {
     return std::array{"separated", "plateau", "max_updates", "max_epochs"};
 }

@@ -15,6 +15,9 @@ std::size_t feature_count(const Predictor& predictor);
 /// Whether it was learnt from float32 rows.
 bool is_single(const Predictor& predictor);
 
+/// `scores` may be empty.
+void predict(const Predictor& predictor, const Rows& rows, std::span<Label> labels,
+             std::span<double> scores, unsigned threads = 0);
 std::vector<Label> predict(const Predictor& predictor, const Rows& rows, unsigned threads = 0);
 
 /// Up to this many rows, the Gram matrix is kept and a trace shows α.

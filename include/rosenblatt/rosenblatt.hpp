@@ -5,5 +5,6 @@
 #include "rosenblatt/learn.hpp"
 #include "rosenblatt/model.hpp"
 #include "rosenblatt/names.hpp"
+#include "rosenblatt/probability.hpp"
 #include "rosenblatt/separability.hpp"
 #include "rosenblatt/trainer.hpp"

@@ -11,6 +11,8 @@ namespace rosenblatt {
 enum class ColumnKind : std::uint8_t {
     number,    ///< one feature, (value − center) / scale
     category,  ///< a 0/1 feature for each category; a missing or unseen value sets none
+    date,      ///< like a number, in days since 1970
+    text,      ///< a feature for each word: 1/√(the cell's distinct known words) if it is there
 };
 
 /// How one column of a table becomes features.
@@ -23,11 +25,15 @@ struct Column {
     double scale = 1;
     /// What stands in for a missing number. Without it, a missing number is an error.
     std::optional<double> fill = {};
+    /// Or the words, for text.
     std::vector<std::string> categories = {};
+    /// For dates such as 03/04/2025, if the training data showed their order.
+    std::optional<bool> day_first = {};
 
-    [[nodiscard]] std::size_t features() const {
-        return kind == ColumnKind::number ? 1 : categories.size();
+    [[nodiscard]] bool is_numeric() const {
+        return kind == ColumnKind::number || kind == ColumnKind::date;
     }
+    [[nodiscard]] std::size_t features() const { return is_numeric() ? 1 : categories.size(); }
 };
 
 /// The features of a CSV file or a data frame.
@@ -67,7 +73,7 @@ Schema plain_schema(std::size_t features, const std::vector<std::string>& names 
 
 std::size_t feature_count(const Schema& schema);
 
-/// A category's feature is named `column=value`.
+/// A category's or a word's feature is named `column=value`.
 std::vector<std::string> feature_names(const Schema& schema);
 
 }  // namespace rosenblatt

@@ -8,18 +8,18 @@
 namespace rosenblatt::python {
 
 Lesson::Lesson(const nb::tuple& arguments)
-    : matrix_(arguments[0]),
+    : Watcher(arguments[4]),
+      matrix_(arguments[0]),
       labels_(arguments[1]),
       weights_(arguments[2]),
-      held_out_(arguments[3]),
-      on_epoch_(arguments[4]) {}
+      held_out_(arguments[3]) {}
 
 Examples Lesson::examples(unsigned threads) {
     return {matrix_.rows(threads), labels_.values, weights_.values, held_out_.values};
 }
 
 /// Takes the GIL now and then, to let Ctrl-C through and to tell of finished epochs.
-ProgressCallback Lesson::progress() {
+ProgressCallback Watcher::progress() {
     return [this](const Progress& progress) {
         const auto now = std::chrono::steady_clock::now();
         if (now < next_look_) return true;
@@ -31,14 +31,14 @@ ProgressCallback Lesson::progress() {
     };
 }
 
-void Lesson::tell_epochs(const Report& report) {
+void Watcher::tell_epochs(const Report& report) {
     for (; !on_epoch_.is_none() && epochs_told_ < report.epochs; ++epochs_told_) {
         on_epoch_(epochs_told_ + 1, report.updates_per_epoch[epochs_told_],
                   report.loss_per_epoch[epochs_told_]);
     }
 }
 
-nb::tuple Lesson::finish(Report report) {
+nb::tuple Watcher::finish(Report report) {
     tell_epochs(report);
     nb::list trace;
     for (Update& update : report.trace) {

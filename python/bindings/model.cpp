@@ -6,6 +6,8 @@
 #include "bindings.hpp"
 #include "lesson.hpp"
 #include "model_bytes.hpp"
+#include "rosenblatt/error.hpp"
+#include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
 
 namespace rosenblatt::python {
@@ -47,7 +49,9 @@ nb::tuple learn_model(const Options& options, const nb::tuple& arguments, std::s
 }
 
 Model named(Model model, const std::vector<std::string>& classes,
-            const std::vector<std::string>& feature_names, const std::string& annotation) {
+            const std::vector<std::string>& feature_names, const std::string& annotation,
+            double temperature) {
+    if (temperature > 0) model.temperature = temperature;
     model.schema = plain_schema(feature_count(model.predictor), feature_names);
     model.classes = {classes};
     model.annotation = annotation;
@@ -65,7 +69,7 @@ std::unique_ptr<SharedTrainer> trainer_of(const Model& model) {
     return std::make_unique<SharedTrainer>(Trainer(resumes ? *model.state : fresh, model.options));
 }
 
-std::vector<std::string> column_names(const Model& model) {
+std::vector<std::string> names_of_matrix_columns(const Model& model) {
     const auto* table = std::get_if<TableSchema>(&model.schema);
     return table != nullptr && table->named ? feature_names(model.schema)
                                             : std::vector<std::string>();
@@ -92,19 +96,35 @@ void bind_model(nb::module_& module) {
     const nb::call_guard<nb::gil_scoped_release> without_gil;
     module.def("predict_planes", predict_planes, "weights"_a, "bias"_a, "x"_a, "labels"_a,
                "scores"_a.none(), "threads"_a);
+    module.def("probabilities", [](nb::handle scores, double temperature) {
+        const Array array(scores);
+        if (array.dimensions() != 2 || !(temperature > 0))
+            throw InputError("this model has no probabilities");
+        return to_numpy(probabilities(array.span<const double>(), array.shape(1), temperature),
+                        array.shape(0));
+    });
     module.def("learn", learn_model);
     module.def("load", load, without_gil);
     nb::class_<Model>(module, "Model")
         .def("save", save, without_gil)
         .def("predict", predict_model, "x"_a, "labels"_a, "scores"_a.none(), "threads"_a)
         .def("named", named)
+        .def("annotated",
+             [](Model self, const std::string& annotation) {
+                 self.annotation = annotation;
+                 return self;
+             })
+        .def("temperature", [](const Model& self) { return self.temperature.value_or(0); })
+        .def("is_linear",
+             [](const Model& self) { return std::holds_alternative<LinearModel>(self.predictor); })
+        .def("feature_names", [](const Model& self) { return feature_names(self.schema); })
         .def("with_planes", with_planes)
         .def("trainer", trainer_of)
         .def("planes", [](const Model& self) { return to_numpy(in_matrix_columns(self)); })
         .def("dual_form", dual_form)
         .def("expansion", expansion)
         .def("columns", [](const Model& self) { return matrix_columns(self.schema); })
-        .def("column_names", column_names)
+        .def("column_names", names_of_matrix_columns)
         .def("class_names", [](const Model& self) { return self.classes.names; })
         .def_ro("options", &Model::options)
         .def_ro("annotation", &Model::annotation)

@@ -1,20 +1,30 @@
+#include <nanobind/stl/optional.h>
+
 #include "bindings.hpp"
 #include "lesson.hpp"
 #include "model_bytes.hpp"
+#include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
 
 namespace rosenblatt::python {
 namespace {
 
+/// Returns the report and, if asked for, a temperature.
 nb::tuple learn(SharedTrainer& self, const Options& options, const nb::tuple& arguments,
-                bool partial) {
+                bool partial, bool calibrate) {
     Lesson lesson(arguments);
-    return lesson.finish(self.use([&](Trainer& trainer) {
+    std::optional<double> temperature;
+    const nb::tuple report = lesson.finish(self.use([&](Trainer& trainer) {
         trainer.set_options(options);
         const Examples examples = lesson.examples(options.threads);
-        return partial ? trainer.partial_fit(examples, lesson.progress())
-                       : trainer.fit(examples, lesson.progress());
+        Report done = partial ? trainer.partial_fit(examples, lesson.progress())
+                              : trainer.fit(examples, lesson.progress());
+        if (calibrate)
+            temperature = fit_temperature(trainer.model(), done, examples, options, !partial,
+                                          lesson.progress());
+        return done;
     }));
+    return nb::make_tuple(report, temperature);
 }
 
 /// Goes on from these planes, unless they are the trainer's own.

@@ -11,6 +11,7 @@ from ._kernel import KernelPerceptron
 from ._loading import load
 from ._perceptron import Perceptron
 from ._separability import Separability, separability
+from ._table import TableClassifier
 from ._textbook import DualPerceptron, PocketPerceptron, VotedPerceptron
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "Perceptron",
     "PocketPerceptron",
     "Separability",
+    "TableClassifier",
     "VotedPerceptron",
     "load",
     "separability",

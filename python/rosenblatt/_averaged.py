@@ -1,8 +1,9 @@
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from . import _core
 from ._estimator import COMMON_CONSTRAINTS
 from ._incremental import IncrementalEstimator
 
@@ -22,6 +23,12 @@ class AveragedPerceptron(IncrementalEstimator):
         The true class against its best rival, or each class against the rest.
     eta0, shuffle, order, init, max_updates, trace, fit_intercept, class_weight, warm_start, ...
         As for `Perceptron`, whose attributes this has too.
+
+    Attributes
+    ----------
+    temperature_ : float
+        What `predict_proba` divides the scores by. After `partial_fit`, it suits the latest batch of
+        100 rows or more.
 
     Examples
     --------
@@ -74,3 +81,20 @@ class AveragedPerceptron(IncrementalEstimator):
         self.warm_start = warm_start
         self.random_state = random_state
         self.n_jobs = n_jobs
+
+    def _teach(
+        self, trainer: _core.Trainer, options: _core.Options, lesson: "_core._Lesson", partial: bool
+    ) -> "_core._Report":
+        calibrate = not partial or len(lesson[1]) >= 100 or "temperature_" not in self.__dict__
+        report, temperature = trainer.learn(options, lesson, partial, calibrate)
+        if temperature is not None:
+            self.temperature_ = temperature
+        return report
+
+    def _take_model(self, model: _core.Model) -> None:
+        super()._take_model(model)
+        self.temperature_ = model.temperature()
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Each class's probability: the sigmoid or softmax of the scores over `temperature_`."""
+        return _core.probabilities(self._run_model(X, True)[1], self.temperature_)

@@ -1,4 +1,4 @@
-"""What all the estimators share: parameters, the course of a fit, prediction and saving."""
+"""What the estimators of numbers share: parameters, and the course of a fit."""
 
 import json
 import os
@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.metrics import accuracy_score
 from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
-from . import _core, _labels
+from . import _core, _frames, _labels
+from ._classifier import Classifier, plain
 from ._inputs import as_matrix, as_weights
 
 if TYPE_CHECKING:
@@ -44,12 +43,7 @@ COMMON_CONSTRAINTS: dict[str, list[Any]] = {
 _checked: dict[tuple[Any, ...], _core.Options] = {}
 
 
-def plain(value: Any) -> Any:
-    """For JSON: a NumPy value as a Python one. A random generator has no such form."""
-    return value.tolist() if isinstance(value, np.generic | np.ndarray) else None
-
-
-class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class Estimator(Classifier):
     _algorithm: ClassVar[str]
     _shuffled_order: ClassVar[str] = "shuffle"
     _parameter_constraints: ClassVar[dict[str, list[Any]]]
@@ -67,17 +61,6 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     class_weight: dict[Any, float] | str | None
     random_state: int | np.random.RandomState | None
     n_jobs: int | None
-
-    classes_: NDArray[Any]
-    n_features_in_: int
-    feature_names_in_: NDArray[np.object_]
-    n_iter_: int
-    n_updates_: int
-    stop_reason_: str
-    updates_per_epoch_: list[int]
-    loss_per_epoch_: list[float]
-    trace_: list[dict[str, Any]] | None
-    _model: _core.Model
 
     def __init_subclass__(cls, **arguments: Any) -> None:
         super().__init_subclass__(**arguments)
@@ -162,11 +145,6 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return 0
         return max(1, jobs if jobs > 0 else (os.cpu_count() or 1) + 1 + jobs)
 
-    def _keep_report(self, report: "_core._Report") -> None:
-        self.stop_reason_, self.n_iter_, self.n_updates_ = report[:3]
-        self.updates_per_epoch_, self.loss_per_epoch_ = report[3:5]
-        self.trace_ = report[5] if self.trace else None
-
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "Self":
         """Learns from an array, a sparse matrix or a frame. A row of weight 0 is as if absent."""
         self._fit(X, y, sample_weight)
@@ -182,7 +160,7 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 _labels.as_vector(y, rows, type(self).__name__), weights
             )
             options = self._options_for_call(options, self.classes_)
-            self._keep_report(self._learn(options, matrix, labels, weights, **start))
+            self._keep_report(self._learn(options, matrix, labels, weights, **start), self.trace)
         except BaseException:
             self.__dict__ = before
             raise
@@ -204,10 +182,6 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._take_model(model)
         return report
 
-    def _take_model(self, model: _core.Model) -> None:
-        """Sets the attributes that follow from a model, whether learnt or loaded."""
-        self._model = model
-
     def _current_model(self) -> _core.Model:
         return self._model
 
@@ -215,63 +189,39 @@ class Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._model.predict(matrix, labels, scores, self._threads())
 
     def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
-        """Each row's class and, if asked for, its scores."""
         if "classes_" not in self.__dict__:
             check_is_fitted(self, "classes_")
+        model = self.__dict__.get("_model")
+        if model is not None and _frames.is_frame(X) and self._is_from_command_line(model):
+            if _core.column_kinds(model) and model is self._current_model():
+                return _frames.predict(model, X, None, self._threads())
         matrix, rows, _ = as_matrix(self, X, False)
         labels = np.empty(rows, np.int32)
         scores = np.empty((rows, _labels.plane_count(self.classes_))) if with_scores else None
         self._predict_into(matrix, labels, scores)
         return labels, scores
 
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The class of each row. A score of exactly 0, or a tie, gives the first class."""
-        labels = self._run_model(X, False)[0]
-        return _labels.decode(labels, self.classes_)
-
-    def decision_function(self, X: Any) -> NDArray[np.float64]:
-        """The score of each row: one for two classes, where above 0 means the second class, and
-        otherwise one for each class."""
-        scores: NDArray[np.float64] = self._run_model(X, True)[1]
-        return scores.ravel() if scores.shape[1] == 1 else scores
-
-    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The share of the rows that are classified correctly."""
-        predicted, truth = self.predict(X), np.asarray(y)
-        kinds = {predicted.dtype.kind, truth.dtype.kind}
-        if truth.shape == predicted.shape and (kinds <= set("biuf") or kinds == {"U"}):
-            right = predicted == truth
-            if "f" not in kinds or np.isin(truth[~right], self.classes_).all():
-                return float(np.average(right, weights=sample_weight))  # type: ignore[arg-type]
-        return float(accuracy_score(y, predicted, sample_weight=sample_weight))
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the model file that `rosenblatt.load` and the command line read.
-
-        An existing file is replaced only once the new one is complete.
-        """
-        check_is_fitted(self)
+    def _model_to_save(self) -> _core.Model:
         model = self._current_model()
-        # One from the command line has its names, and knows how to read a table as well.
-        from_command_line = any(model.class_names()) and not model.annotation
-        (model if from_command_line else self._named(model)).save(path)
+        if self._is_from_command_line(model):
+            return model
+        return model.named(
+            [str(label) for label in self.classes_],
+            list(getattr(self, "feature_names_in_", ())),
+            json.dumps(
+                {**self._annotation(), "parameters": self._saved_parameters()}, default=plain
+            ),
+            self.__dict__.get("temperature_", 0),
+        )
 
-    def _named(self, model: _core.Model) -> _core.Model:
+    @staticmethod
+    def _is_from_command_line(model: _core.Model) -> bool:
+        """Such a model has its own names, and knows how to read a table."""
+        return not model.annotation and any(model.class_names())
+
+    def _saved_parameters(self) -> dict[str, Any]:
         parameters = {name: getattr(self, name) for name in self._parameter_constraints}
         del parameters["n_jobs"]
         if isinstance(self.class_weight, dict):
             parameters["class_weight"] = list(self.class_weight.items())
-        report = ("n_iter_", "n_updates_", "stop_reason_", "updates_per_epoch_", "t_")
-        annotation = {
-            "parameters": parameters,
-            "classes": self.classes_.astype(np.int64)
-            if self.classes_.dtype.kind in "mM"
-            else self.classes_,
-            "label_type": self.classes_.dtype.str,
-            "report": {name: getattr(self, name) for name in report if hasattr(self, name)},
-        }
-        return model.named(
-            [str(label) for label in self.classes_],
-            list(getattr(self, "feature_names_in_", ())),
-            json.dumps(annotation, default=plain),
-        )
+        return parameters

@@ -37,6 +37,11 @@ class IncrementalEstimator(LinearEstimator):
     def _epoch_printer(self) -> Callable[[int, int, float], None] | None:
         return None
 
+    def _teach(
+        self, trainer: _core.Trainer, options: _core.Options, lesson: "_core._Lesson", partial: bool
+    ) -> "_core._Report":
+        return trainer.learn(options, lesson, partial, False)[0]
+
     def _take_model(self, model: _core.Model) -> None:
         super()._take_model(model)
         self._trainer = model.trainer()
@@ -79,7 +84,7 @@ class IncrementalEstimator(LinearEstimator):
             present = (self.coef_, self.intercept_) if warm else self._trainer.planes()
             self._trainer.adopt(*self._starting_planes(present, **start))
         lesson = (matrix, labels, weights, self._held_out(labels), self._epoch_printer())
-        report = self._trainer.learn(options, lesson, False)
+        report = self._teach(self._trainer, options, lesson, False)
         self.coef_, self.intercept_ = self._trainer.planes()
         self.__dict__.pop("_model", None)
         self.t_ = 1.0 + report[1] * len(labels)
@@ -130,14 +135,14 @@ class IncrementalEstimator(LinearEstimator):
             if first:
                 self.classes_, self._trainer = known, _core.Trainer(columns, len(known), options)
             lesson = (matrix, labels, weights, None, self._epoch_printer())
-            report = self._current_trainer(options).learn(options, lesson, True)
+            report = self._teach(self._current_trainer(options), options, lesson, True)
         except BaseException:
             if before is not None:
                 self.__dict__ = before
             raise
         for stale in ("coef_", "intercept_", "_model"):
             self.__dict__.pop(stale, None)
-        self._keep_report(report)
+        self._keep_report(report, self.trace)
         self.t_ = self.__dict__.get("t_", 1.0) + self.n_iter_ * rows
         return self
 

@@ -26,7 +26,7 @@ def as_vector(y: Any, rows: int, owner: str) -> NDArray[Any]:
     return vector
 
 
-def _number(y: NDArray[Any]) -> tuple[NDArray[Any], Labels]:
+def number(y: NDArray[Any]) -> tuple[NDArray[Any], Labels]:
     """The distinct labels as they appear, and each row's place among them."""
     if y.dtype.kind not in "biufUS":
         items = y.tolist()
@@ -56,7 +56,7 @@ def find_classes(
     y: NDArray[Any], weights: NDArray[np.float64] | None
 ) -> tuple[NDArray[Any], Labels]:
     """The sorted classes, and each row's. A class that only rows of weight 0 have is left out."""
-    distinct, numbers = _number(y)
+    distinct, numbers = number(y)
     classes = as_classes(distinct, len(y))
     if weights is not None and not weights.all():
         weighed = distinct[np.bincount(numbers, weights != 0) > 0]
@@ -77,7 +77,7 @@ def places_of(classes: NDArray[Any]) -> dict[Any, int]:
 
 def encode(y: NDArray[Any], classes: NDArray[Any], weights: NDArray[np.float64] | None) -> Labels:
     """Each row's place among classes that are already settled."""
-    distinct, numbers = _number(y) if len(y) > 32 else (y, None)
+    distinct, numbers = number(y) if len(y) > 32 else (y, None)
     places = places_of(classes)
     found = [places.get(label, -1) for label in distinct.tolist()]
     labels = np.array(found, np.int32)

@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._averaged import AveragedPerceptron
+from ._classifier import REPORT, Classifier
 from ._estimator import Estimator
 from ._kernel import KernelPerceptron
 from ._perceptron import Perceptron
+from ._table import TableClassifier
 from ._textbook import DualPerceptron, PocketPerceptron, VotedPerceptron
 
 _ESTIMATORS: dict[str, type[Estimator]] = {
@@ -40,6 +42,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     """Reads a model that `save` or the command line wrote. Loading runs no code.
 
     The estimator takes numbers as the training file had them: it applies any scaling itself.
+    A model of a table with categories, dates or text comes back as a `TableClassifier`.
 
     Examples
     --------
@@ -51,21 +54,21 @@ def load(path: str | os.PathLike[str]) -> Any:
     model = _core.load(path)
     options = json.loads(model.options.to_json())
     kind = _ESTIMATORS[options["algorithm"]]
-    if model.annotation:
-        saved = json.loads(model.annotation)
-        parameters = saved["parameters"]
-        if isinstance(parameters["class_weight"], list):
-            parameters["class_weight"] = dict(parameters["class_weight"])
-        estimator = kind(**parameters)
-        estimator.classes_ = np.array(saved["classes"], saved["label_type"])
-        estimator.__dict__.update(
-            (k, v) for k, v in saved["report"].items() if re.fullmatch("[a-z].*_", k)
-        )
+    saved = json.loads(model.annotation or "{}")
+    parameters = saved.get("parameters") or kind._parameters_for(options)
+    if isinstance(parameters["class_weight"], list):
+        parameters["class_weight"] = dict(parameters["class_weight"])
+    classifier: Classifier = kind(**parameters)
+    if "table" in saved or any(taken != "number" for _, taken in _core.column_kinds(model)):
+        classifier = TableClassifier(kind(**parameters), **saved.get("table", {}))
     else:
-        estimator = kind(**kind._parameters_for(options))
-        estimator.classes_ = _as_labels(model.class_names())
-    estimator._take_model(model)
-    estimator.n_features_in_ = model.columns()
-    if names := model.column_names():
-        estimator.feature_names_in_ = np.array(names, dtype=object)
-    return estimator
+        classifier.n_features_in_ = model.columns()
+        if names := model.column_names():
+            classifier.feature_names_in_ = np.array(names, dtype=object)
+    if saved:
+        classifier.classes_ = np.array(saved["classes"], saved["label_type"])
+        classifier.__dict__.update((k, v) for k, v in saved["report"].items() if k in REPORT)
+    else:
+        classifier.classes_ = _as_labels(model.class_names())
+    classifier._take_model(model)
+    return classifier

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "encode/vocabulary.hpp"
+#include "io/dates.hpp"
 #include "rosenblatt/error.hpp"
 #include "support/text.hpp"
 
@@ -190,6 +191,7 @@ CsvHints hints_from(const TableSchema& schema) {
     std::vector<std::string> categories;
     for (const Column& column : schema.columns) {
         if (schema.named) names.push_back(column.name);
+        if (column.kind == ColumnKind::text) continue;
         categories.insert(categories.end(), column.categories.begin(), column.categories.end());
     }
     const auto is_header =
@@ -201,7 +203,8 @@ CsvHints hints_from(const TableSchema& schema) {
         std::vector<bool> seen(wanted);
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
             const auto name = names.find(row.cells[i]);
-            const bool is_value = row.numeric[i] || categories.find(row.cells[i]);
+            const bool is_value = row.numeric[i] || read_date(row.cells[i]).is_date() ||
+                                  categories.find(row.cells[i]);
             values += is_value ? 1 : 0;
             if (!name || seen[*name]) continue;
             seen[*name] = true;

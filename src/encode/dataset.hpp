@@ -14,6 +14,13 @@
 
 namespace rosenblatt {
 
+/// 1 for each row that a schema is to be learnt from, or empty for all of them.
+using RowChoice = std::span<const std::uint8_t>;
+
+inline bool is_chosen(RowChoice chosen, std::size_t row) {
+    return chosen.empty() || chosen[row] != 0;
+}
+
 /// A file's rows as numbers. Row i is the file's data row i, even if it is left out.
 struct Dataset {
     Rows rows;
@@ -27,6 +34,14 @@ struct Dataset {
     std::string format;
     std::vector<std::string> notes;
 
+    /// The weights, with 0 also for the rows that aren't chosen.
+    [[nodiscard]] std::vector<double> weights_of(RowChoice chosen) const {
+        std::vector<double> own = weights;
+        own.resize(chosen.size(), 1);
+        for (std::size_t row = 0; row < own.size(); ++row) own[row] *= chosen[row];
+        return own;
+    }
+
     [[nodiscard]] Examples examples() const { return {rows, labels, weights}; }
 
     /// A zeroed array that lives as long as the dataset, for `rows` to view.
@@ -35,6 +50,11 @@ struct Dataset {
         auto buffer = std::make_shared<Buffer<T>>(size);
         storage_.push_back(buffer);
         return {buffer->data(), size};
+    }
+
+    void release_rows() {
+        rows = {};
+        storage_.clear();
     }
 
 private:
@@ -48,6 +68,7 @@ struct Needs {
     Scale scale;
     Precision precision;
     std::size_t fewest_classes = 2;
+    bool folds = false;
 };
 
 /// Calls use(T{}) with the type of the values.

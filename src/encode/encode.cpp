@@ -54,6 +54,18 @@ private:
     std::vector<std::string_view> labels_;
 };
 
+/// Encoding uses LIBSVM data up.
+LibsvmData copy_of(const LibsvmData& data) {
+    LibsvmData copy = {data.file, {}, data.labels};
+    for (const auto& piece : data.pieces) {
+        copy.pieces.push_back({piece.indices.copy(), piece.values.copy(), piece.ends,
+                               piece.first_row, piece.largest_index});
+    }
+    return copy;
+}
+
+const IdxArray& copy_of(const IdxArray& data) { return data; }
+
 TrainingData learn_table(const Table& table, const DataOptions& options, const Needs& needs,
                          const Workers& workers) {
     LearntSchema learnt = learn_table_schema(table, options, needs, workers);
@@ -61,7 +73,15 @@ TrainingData learn_table(const Table& table, const DataOptions& options, const N
     Dataset dataset =
         encode_table(table, learnt.schema, learnt.roles, {needs.precision, &labels, true}, workers);
     dataset.notes.insert(dataset.notes.end(), learnt.notes.begin(), learnt.notes.end());
-    return {std::move(learnt.schema), std::move(learnt.classes), std::move(dataset)};
+    TrainingData data = {learnt.schema, learnt.classes, std::move(dataset)};
+    if (!needs.folds) return data;
+    data.encode_fold = [&table, whole = std::move(learnt), labels, needs](
+                           RowChoice chosen, Schema& schema, const Workers& own) {
+        const LearntSchema part = relearn_table_schema(table, whole, chosen, needs.scale, own);
+        schema = part.schema;
+        return encode_table(table, part.schema, part.roles, {needs.precision, &labels, true}, own);
+    };
+    return data;
 }
 
 /// A model of a plain matrix takes a table's columns in their order.
@@ -78,46 +98,84 @@ TableSchema as_table_schema(const IndexedSchema& schema) {
 
 }  // namespace
 
-TrainingData read_training_data(const DataFile& file, const DataOptions& options,
-                                const Needs& needs, const Workers& workers) {
-    Source source = open_source(file, {}, workers);
+TrainingData encode_training_data(Source& source, const DataOptions& options, const Needs& needs,
+                                  const Workers& workers) {
     if (const auto* table = std::get_if<std::unique_ptr<Table>>(&source)) {
         return learn_table(**table, options, needs, workers);
     }
     IndexedFile indexed(source, true);
-    if (!options.label.empty() || !options.weight.empty() || !options.categorical.empty()) {
+    if (!options.label.empty() || !options.weight.empty() || !options.categorical.empty() ||
+        !options.text.empty()) {
         throw OptionError(
-            "--label, --weight and --categorical are for tables, not for LIBSVM or IDX files");
+            "--label, --weight, --categorical and --text are for tables, not for LIBSVM or IDX "
+            "files");
     }
     TextMap counts;
     for (const std::string_view label : indexed.labels()) tally(counts, label);
     TrainingData data = {
         {}, choose_classes(counts, options, needs.fewest_classes, indexed.name()), {}};
     encode_labels(indexed.labels(), LabelEncoder(data.classes), data.dataset);
-    data.schema = indexed.with_values([&](auto& values) {
-        IndexedSchema schema =
-            learn_indexed_schema(values, data.dataset, options, needs.scale, workers);
-        encode_indexed(values, schema, needs.precision, workers, data.dataset);
-        return schema;
+    indexed.with_values([&](auto& values) {
+        const auto encode = [&values, options, needs](RowChoice chosen, Schema& schema,
+                                                      const Workers& own, Dataset& dataset) {
+            Dataset training = dataset;
+            if (!chosen.empty()) training.weights = dataset.weights_of(chosen);
+            const auto& learnt = schema.emplace<IndexedSchema>(
+                learn_indexed_schema(values, training, options, needs.scale, own));
+            if (!needs.folds) return encode_indexed(values, learnt, needs.precision, own, dataset);
+            auto spare = copy_of(values);
+            encode_indexed(spare, learnt, needs.precision, own, dataset);
+        };
+        if (needs.folds) {
+            data.encode_fold = [encode, labelled = data.dataset](RowChoice chosen, Schema& schema,
+                                                                 const Workers& own) {
+                Dataset dataset = labelled;
+                encode(chosen, schema, own, dataset);
+                return dataset;
+            };
+        }
+        encode({}, data.schema, workers, data.dataset);
     });
     return data;
 }
 
-Dataset read_new_data(const DataFile& file, const DataOptions& options, const Schema& schema,
-                      const Classes* classes, Precision precision, const Workers& workers) {
+Source open_new_data(const DataFile& file, const Schema& schema, const Workers& workers) {
+    const auto* table = std::get_if<TableSchema>(&schema);
+    return open_source(file, table != nullptr ? hints_from(*table) : CsvHints(), workers);
+}
+
+std::vector<std::vector<std::string>> keep_columns(const Source& source,
+                                                   const std::vector<std::string>& given) {
+    if (given.empty()) return {};
+    const auto* held = std::get_if<std::unique_ptr<Table>>(&source);
+    if (held == nullptr) throw OptionError("--keep is for tables, not for LIBSVM or IDX files");
+    const Table& table = **held;
+    const std::vector<std::size_t> columns = find_columns(table, given);
+    std::vector<std::vector<std::string>> kept;
+    kept.reserve(columns.size());
+    for (const std::size_t column : columns) kept.push_back({table.names[column]});
+    for (std::size_t block = 0; block < table.blocks(); ++block) {
+        table.read_block(block, [&](std::size_t /*row*/, std::span<const Cell> cells) {
+            for (std::size_t i = 0; i < columns.size(); ++i)
+                kept[i].emplace_back(cells[columns[i]].text);
+        });
+    }
+    return kept;
+}
+
+Dataset encode_new_data(Source& source, const DataOptions& options, const Schema& schema,
+                        const Classes* classes, Precision precision, const Workers& workers) {
     std::optional<LabelEncoder> labels;
     if (classes != nullptr) labels.emplace(*classes, options.classes);
     const auto* table_schema = std::get_if<TableSchema>(&schema);
-    Source source = open_source(
-        file, table_schema != nullptr ? hints_from(*table_schema) : CsvHints(), workers);
 
     if (const auto* table = std::get_if<std::unique_ptr<Table>>(&source)) {
         const TableSchema wanted = table_schema != nullptr
                                        ? *table_schema
                                        : as_table_schema(std::get<IndexedSchema>(schema));
-        return encode_table(**table, wanted,
-                            match_roles(**table, wanted, options, labels.has_value()),
-                            {precision, labels ? &*labels : nullptr}, workers);
+        return encode_table(
+            **table, wanted, match_roles(**table, wanted, options, labels.has_value()),
+            {precision, labels ? &*labels : nullptr, false, options.day_first}, workers);
     }
     IndexedFile indexed(source, labels.has_value());
     if (table_schema != nullptr) {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <functional>
+
 #include "encode/dataset.hpp"
-#include "rosenblatt/data_options.hpp"
+#include "io/source.hpp"
 #include "rosenblatt/model.hpp"
-#include "support/workers.hpp"
 
 namespace rosenblatt {
 
@@ -11,14 +12,25 @@ struct TrainingData {
     Schema schema;
     Classes classes;
     Dataset dataset;
+    /// If asked for: encodes all the rows again, by a schema learnt from the chosen ones alone.
+    /// Threads may call it at once, for as long as the source lives.
+    std::function<Dataset(RowChoice chosen, Schema& schema, const Workers& workers)> encode_fold =
+        {};
 };
 
-/// Reads a file, learns its schema and classes, and encodes it.
-TrainingData read_training_data(const DataFile& file, const DataOptions& options,
-                                const Needs& needs, const Workers& workers);
+/// Learns a source's schema and classes, and encodes it.
+TrainingData encode_training_data(Source& source, const DataOptions& options, const Needs& needs,
+                                  const Workers& workers);
 
-/// Reads a file and encodes it by a model's schema. Labels are read only if `classes` isn't null.
-Dataset read_new_data(const DataFile& file, const DataOptions& options, const Schema& schema,
-                      const Classes* classes, Precision precision, const Workers& workers);
+/// Opens a file that a model is to score.
+Source open_new_data(const DataFile& file, const Schema& schema, const Workers& workers);
+
+/// Encodes a source by a model's schema. Labels are read only if `classes` isn't null.
+Dataset encode_new_data(Source& source, const DataOptions& options, const Schema& schema,
+                        const Classes* classes, Precision precision, const Workers& workers);
+
+/// Some of a table's columns: each has its name, and then its text in each row.
+std::vector<std::vector<std::string>> keep_columns(const Source& source,
+                                                   const std::vector<std::string>& given);
 
 }  // namespace rosenblatt

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "encode/column_kinds.hpp"
+#include "encode/words.hpp"
 #include "io/numbers.hpp"
 #include "support/text.hpp"
 
@@ -39,6 +41,41 @@ void add_counts(TextMap& total, TextMap& part) {
     for (const auto& [text, count] : part) tally(total, text, count);
 }
 
+/// Adds the counts to `found`, and returns the sums of the numbers.
+std::vector<ShiftedSums> profile_block(const Table& table, std::size_t block,
+                                       const ProfilePlan& plan, Profile& found) {
+    const ColumnRoles& roles = plan.roles;
+    std::vector<ShiftedSums> sums(roles.features.size());
+    WordSplitter splitter;
+    std::size_t rows = 0;
+    table.read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
+        const auto count_text = [&](TextMap& counts, std::size_t column) {
+            if (tally(counts, cells[column].text))
+                table.require_utf8(row, column, cells[column].text);
+        };
+        if (!is_chosen(plan.chosen, row) || weight_in(table, roles, row, cells) == 0) return;
+        count_text(found.labels, roles.label.value());
+        const std::string_view label = cells[*roles.label].text;
+        if (plan.encoder != nullptr ? plan.encoder->encode(label) < 0 : is_missing(label)) return;
+        ++rows;
+        for (std::size_t i = 0; i < sums.size(); ++i) {
+            const Cell& cell = cells[roles.features[i]];
+            if (cell.is_number() && plan.collect[i] < Collect::spellings) {
+                sums[i].add(cell.number);
+                if (plan.collect[i] == Collect::candidate)
+                    found.columns[i].values.push_back(cell.number);
+            } else if (plan.collect[i] != Collect::words) {
+                count_text(found.columns[i].words, roles.features[i]);
+            } else if (!is_missing(cell.text)) {
+                for (const std::string_view word : splitter.split(cell.text))
+                    tally(found.columns[i].words, word);
+            }
+        }
+    });
+    found.rows += rows;
+    return sums;
+}
+
 }  // namespace
 
 void Moments::merge(const Moments& other) {
@@ -65,55 +102,37 @@ double weight_in(const Table& table, const ColumnRoles& roles, std::size_t row,
                                  table.locate(row, *roles.weight), in_quotes(cell.text)));
 }
 
-Profile profile_table(const Table& table, const ColumnRoles& roles,
-                      const std::vector<std::uint8_t>& as_words, const LabelEncoder* encoder,
-                      const Workers& workers) {
-    const std::size_t count = roles.features.size();
+Profile profile_table(const Table& table, const ProfilePlan& plan, const Workers& workers) {
+    const std::size_t count = plan.roles.features.size();
+    const std::size_t blocks = divide_up(table.blocks(), plan.block_step);
     const auto threads = static_cast<unsigned>(
-        std::min<std::size_t>(workers.threads_for_bytes(table.bytes), table.blocks()));
+        std::min<std::size_t>(workers.threads_for_bytes(table.bytes), blocks));
+    if (plan.roles.label) table.spell_out(*plan.roles.label);
+    for (std::size_t i = 0; i < count; ++i) {
+        if (plan.collect[i] >= Collect::spellings) table.spell_out(plan.roles.features[i]);
+    }
     std::vector<Profile> partial(threads, {0, std::vector<ColumnProfile>(count), {}});
-    std::vector<std::vector<ShiftedSums>> sums_of_block(table.blocks());
-
-    workers.run("reading", table.blocks(), threads, [&](std::size_t block, unsigned worker) {
-        Profile& found = partial[worker];
-        std::vector<ShiftedSums> sums(count);
-        std::size_t rows = 0;
-        table.read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
-            const auto count_text = [&](TextMap& counts, std::size_t column) {
-                const std::string_view text = cells[column].text;
-                if (!tally(counts, text) || is_utf8(text)) return;
-                throw InputError(table.locate(row, column) + ": " + not_utf8_message(text));
-            };
-            if (weight_in(table, roles, row, cells) == 0) return;
-            if (roles.label) {
-                count_text(found.labels, *roles.label);
-                const std::string_view label = cells[*roles.label].text;
-                if (encoder != nullptr ? encoder->encode(label) < 0 : is_missing(label)) return;
-            }
-            ++rows;
-            for (std::size_t i = 0; i < count; ++i) {
-                const Cell& cell = cells[roles.features[i]];
-                if (cell.is_number() && as_words[i] == 0) {
-                    sums[i].add(cell.number);
-                } else {
-                    count_text(found.columns[i].words, roles.features[i]);
-                }
-            }
-        });
-        found.rows += rows;
-        sums_of_block[block] = std::move(sums);
+    std::vector<std::vector<ShiftedSums>> sums_of_block(blocks);
+    workers.run("reading", blocks, threads, [&](std::size_t block, unsigned worker) {
+        sums_of_block[block] = profile_block(table, block * plan.block_step, plan, partial[worker]);
     });
 
     Profile& total = partial[0];
     for (Profile& part : std::span(partial).subspan(1)) {
         total.rows += part.rows;
         add_counts(total.labels, part.labels);
-        for (std::size_t i = 0; i < count; ++i)
-            add_counts(total.columns[i].words, part.columns[i].words);
+        for (std::size_t i = 0; i < count; ++i) {
+            ColumnProfile& column = total.columns[i];
+            add_counts(column.words, part.columns[i].words);
+            column.values.insert(column.values.end(), part.columns[i].values.begin(),
+                                 part.columns[i].values.end());
+        }
     }
     for (const auto& sums : sums_of_block) {
         for (std::size_t i = 0; i < count; ++i) total.columns[i].numbers.merge(sums[i].moments());
     }
+    for (std::size_t i = 0; i < count; ++i)
+        total.columns[i].is_candidate = is_named_like_identifier(table, plan.roles.features[i]);
     return std::move(total);
 }
 

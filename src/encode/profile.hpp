@@ -23,8 +23,11 @@ struct Moments {
 
 struct ColumnProfile {
     Moments numbers;
-    /// The cells that aren't numbers, missing ones included.
+    /// The cells that aren't numbers, missing ones included; or for free text, its words.
     TextMap words;
+    /// The numbers themselves, in no order, for a column that may be an identifier.
+    std::vector<double> values;
+    bool is_candidate = false;
 };
 
 /// What a pass over the rows that take part in training has found.
@@ -36,11 +39,26 @@ struct Profile {
     TextMap labels;
 };
 
-/// `as_words` marks the features whose numbers are to be counted as words. Rows without a label
-/// are passed over and, if there is an encoder, so are those that it doesn't want.
-Profile profile_table(const Table& table, const ColumnRoles& roles,
-                      const std::vector<std::uint8_t>& as_words, const LabelEncoder* encoder,
-                      const Workers& workers);
+/// What to gather from a column.
+enum class Collect : std::uint8_t {
+    cells,      ///< the moments of its numbers, and the counts of its other cells
+    candidate,  ///< those, and every number
+    spellings,  ///< the counts of all its cells
+    words,      ///< the counts of the words in its cells
+};
+
+/// Rows without a label are passed over and, if there is an encoder, so are those that it doesn't
+/// want.
+struct ProfilePlan {
+    const ColumnRoles& roles;
+    const std::vector<Collect>& collect;
+    const LabelEncoder* encoder = nullptr;
+    RowChoice chosen = {};
+    /// Above 1 for a sample.
+    std::size_t block_step = 1;
+};
+
+Profile profile_table(const Table& table, const ProfilePlan& plan, const Workers& workers);
 
 /// A row's weight, or 1 if there is no such column.
 double weight_in(const Table& table, const ColumnRoles& roles, std::size_t row,

@@ -33,7 +33,7 @@ std::vector<std::string> feature_names(const Schema& schema) {
         return names;
     }
     for (const Column& column : std::get<TableSchema>(schema).columns) {
-        if (column.kind == ColumnKind::number) names.push_back(column.name);
+        if (column.is_numeric()) names.push_back(column.name);
         for (const std::string& category : column.categories)
             names.push_back(column.name + "=" + category);
     }

@@ -2,7 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "encode/profile.hpp"
+#include "encode/words.hpp"
+#include "io/dates.hpp"
 #include "io/numbers.hpp"
 #include "support/text.hpp"
 
@@ -25,29 +30,36 @@ public:
           roles_(roles),
           encoding_(encoding),
           workers_(workers) {
-        for (const Column& column : columns_) {
-            const bool is_number = column.kind == ColumnKind::number;
-            plans_.push_back(
-                {features_, column.center, column.scale,
-                 is_number ? nullptr : std::make_unique<Vocabulary>(column.categories)});
+        for (std::size_t i = 0; i < columns_.size(); ++i) {
+            const Column& column = columns_[i];
+            Plan& plan =
+                plans_.emplace_back(Plan{column.kind, features_, column.center, column.scale});
+            if (column.kind != ColumnKind::number) table.spell_out(roles.features[i]);
+            if (column.kind == ColumnKind::category)
+                plan.categories = std::make_unique<Vocabulary>(column.categories);
+            if (column.kind == ColumnKind::date) plan.day_first = date_order(i);
+            if (column.kind == ColumnKind::text) {
+                plan.words = std::make_unique<TextMap>();
+                for (const std::string& word : column.categories)
+                    plan.words->emplace(word, plan.words->size());
+            }
             features_ += column.features();
         }
+        if (roles.label) table.spell_out(*roles.label);
         if (encoding.labels != nullptr) dataset_.labels = large_vector<Label>(table.rows);
         if (roles.weight) dataset_.weights = large_vector<double>(table.rows);
     }
 
     template <class T>
     Dataset encode() && {
-        const std::size_t count = columns_.size();
-        if (features_ <= 4 * count) {
+        if (features_ <= 4 * columns_.size()) {
             const auto values = dataset_.allocate<T>(table_.rows * features_);
-            encode_rows<T>([&](std::size_t row, std::size_t /*i*/, std::size_t feature, T value) {
+            encode_rows<T>([&](std::size_t row, std::size_t feature, T value) {
                 values[row * features_ + feature] = value;
             });
             dataset_.rows = Dense<T>{values, table_.rows, features_};
         } else {
-            with_index_type(std::max(table_.rows * count, features_),
-                            [&]<class Index>(Index /*type*/) { encode_sparse<T, Index>(); });
+            encode_sparse<T>();
         }
         leave_out_unlabelled(dataset_);
         return std::move(dataset_);
@@ -55,56 +67,111 @@ public:
 
 private:
     struct Plan {
+        ColumnKind kind;
         std::size_t first_feature;
         double center;
         double scale;
-        std::unique_ptr<Vocabulary> categories;
+        std::optional<bool> day_first = {};
+        std::unique_ptr<Vocabulary> categories = {};
+        std::unique_ptr<TextMap> words = {};
     };
 
-    /// Each row has one entry for each column, so threads know where to write.
-    template <class T, class Index>
-    void encode_sparse() {
-        const std::size_t count = columns_.size();
-        const auto values = dataset_.allocate<T>(table_.rows * count);
-        const auto indices = dataset_.allocate<Index>(table_.rows * count);
-        const auto offsets = dataset_.allocate<Index>(table_.rows + 1);
-        for (std::size_t row = 0; row <= table_.rows; ++row)
-            offsets[row] = static_cast<Index>(row * count);
-        encode_rows<T>([&](std::size_t row, std::size_t i, std::size_t feature, T value) {
-            values[row * count + i] = value;
-            indices[row * count + i] = static_cast<Index>(feature);
-        });
-        dataset_.rows = Csr<T, Index>{values, indices, offsets, table_.rows, features_};
+    /// A new file may have been saved in another country, so its own dates speak first.
+    [[nodiscard]] std::optional<bool> date_order(std::size_t i) const {
+        if (encoding_.training) return columns_[i].day_first;
+        if (encoding_.day_first) return encoding_.day_first;
+        DateOrderVotes votes;
+        for (std::size_t block = 0; block < table_.blocks() && !votes.is_day_first(); ++block) {
+            table_.read_block(block, [&](std::size_t /*row*/, std::span<const Cell> cells) {
+                votes.add(read_date(cells[roles_.features[i]].text));
+            });
+        }
+        return votes.is_day_first() ? votes.is_day_first() : columns_[i].day_first;
     }
 
-    /// Calls put(row, column of the schema, feature, value) once for each cell.
+    template <class T>
+    void encode_sparse() {
+        struct alignas(cache_line) Block {
+            std::vector<T> values;
+            std::vector<std::uint32_t> features;
+        };
+        std::vector<Block> blocks(table_.blocks());
+        std::vector<std::size_t> ends(table_.rows + 1);
+        encode_rows<T>([&](std::size_t row, std::size_t feature, T value) {
+            blocks[row / Table::block_rows].values.push_back(value);
+            blocks[row / Table::block_rows].features.push_back(static_cast<std::uint32_t>(feature));
+            ++ends[row + 1];
+        });
+        std::partial_sum(ends.begin(), ends.end(), ends.begin());
+        with_index_type(std::max(ends.back(), features_), [&]<class Index>(Index /*type*/) {
+            const auto values = dataset_.allocate<T>(ends.back());
+            const auto indices = dataset_.allocate<Index>(ends.back());
+            const auto offsets = dataset_.allocate<Index>(ends.size());
+            const auto as_index = [](std::size_t number) { return static_cast<Index>(number); };
+            std::transform(ends.begin(), ends.end(), offsets.begin(), as_index);
+            for (std::size_t i = 0; i < blocks.size(); ++i) {
+                const Block block = std::move(blocks[i]);
+                const std::size_t start = ends[i * Table::block_rows];
+                std::copy(block.values.begin(), block.values.end(), values.data() + start);
+                std::transform(block.features.begin(), block.features.end(), indices.data() + start,
+                               as_index);
+            }
+            dataset_.rows = Csr<T, Index>{values, indices, offsets, table_.rows, features_};
+        });
+    }
+
+    /// Calls put(row, feature, value), for each row in rising order of feature.
     template <class T, class Put>
     void encode_rows(Put put) {
         const unsigned threads = workers_.threads_for_bytes(table_.bytes);
         const std::vector<std::size_t> zeros(columns_.size());
-        std::vector<Oddities> met(threads, {zeros, zeros});
+        std::vector<Oddities> all(threads, {zeros, zeros});
         workers_.run("encoding", table_.blocks(), threads, [&](std::size_t block, unsigned worker) {
+            Oddities& met = all[worker];
+            WordSplitter splitter;
+            std::vector<std::size_t> words;
             table_.read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
-                const bool used = encode_label(row, cells, met[worker]);
+                if (!encode_label(row, cells, met)) return;
                 for (std::size_t i = 0; i < plans_.size(); ++i) {
                     const Plan& plan = plans_[i];
                     const Cell& cell = cells[roles_.features[i]];
-                    if (!used) {
-                        put(row, i, plan.first_feature, 0);
-                    } else if (plan.categories) {
-                        const auto found = find_category(row, i, cell, met[worker]);
-                        put(row, i, plan.first_feature + found.value_or(0), found ? 1 : 0);
+                    if (plan.categories) {
+                        if (const auto found = find_category(row, i, cell, met))
+                            put(row, plan.first_feature + *found, 1);
+                    } else if (plan.words) {
+                        find_words(row, i, cell, splitter, words);
+                        const auto share =
+                            static_cast<T>(1 / std::sqrt(static_cast<double>(words.size())));
+                        for (const std::size_t word : words)
+                            put(row, plan.first_feature + word, share);
                     } else {
-                        const double number =
-                            cell.is_number() ? cell.number : stand_in(row, i, cell, met[worker]);
-                        const double value = (number - plan.center) / plan.scale;
+                        const bool is_plain = cell.is_number() && plan.kind == ColumnKind::number;
+                        const double value =
+                            ((is_plain ? cell.number : other_number(row, i, cell, met)) -
+                             plan.center) /
+                            plan.scale;
                         if (!fits_in<T>(value)) reject_size(row, i, cell);
-                        put(row, i, plan.first_feature, static_cast<T>(value));
+                        put(row, plan.first_feature, static_cast<T>(value));
                     }
                 }
             });
         });
-        report(met);
+        report(all);
+    }
+
+    /// The cell's distinct words that the schema knows.
+    void find_words(std::size_t row, std::size_t i, const Cell& cell, WordSplitter& splitter,
+                    std::vector<std::size_t>& words) const {
+        words.clear();
+        if (is_missing(cell.text)) return;
+        table_.require_utf8(row, roles_.features[i], cell.text);
+        const TextMap& known = *plans_[i].words;
+        for (const std::string_view word : splitter.split(cell.text)) {
+            if (const auto found = known.find(word); found != known.end())
+                words.push_back(found->second);
+        }
+        std::sort(words.begin(), words.end());
+        words.erase(std::unique(words.begin(), words.end()), words.end());
     }
 
     /// Returns whether the row is used.
@@ -117,7 +184,7 @@ private:
         const std::string_view text = cells[roles_.label.value()].text;
         const Label label = dataset_.labels[row] = encoding_.labels->encode(text);
         if (label == encoding_.labels->unknown()) {
-            require_utf8(row, roles_.label.value(), text);
+            table_.require_utf8(row, roles_.label.value(), text);
             tally(met.unknown_labels, text);
         }
         return label >= 0;
@@ -131,22 +198,32 @@ private:
         }
         const auto found = plans_[i].categories->find(cell.text);
         if (!found) {
-            require_utf8(row, roles_.features[i], cell.text);
+            table_.require_utf8(row, roles_.features[i], cell.text);
             ++met.unseen[i];
         }
         return found;
     }
 
-    /// For a cell that should be a number and isn't.
-    double stand_in(std::size_t row, std::size_t i, const Cell& cell, Oddities& met) const {
+    /// A date, or what stands in for a missing value. Anything else is an error.
+    double other_number(std::size_t row, std::size_t i, const Cell& cell, Oddities& met) const {
         const std::size_t position = roles_.features[i];
         if (const auto& fill = columns_[i].fill; fill && is_missing_number(cell.text)) {
             ++met.missing[i];
             return *fill;
         }
-        require_utf8(row, position, cell.text);
+        const bool is_date = plans_[i].kind == ColumnKind::date;
+        const DateReadings date = is_date ? read_date(cell.text) : DateReadings();
+        if (const auto days = date.in_order(plans_[i].day_first)) return *days;
+        table_.require_utf8(row, position, cell.text);
         const std::string place = table_.locate(row, position);
-        if (is_ambiguous_number(cell.text)) {
+        if (date.is_date()) {
+            throw InputError(fmt::format(
+                "{}: {} {}\n  (give the order of the dates with --dates dmy or --dates mdy)", place,
+                in_quotes(cell.text),
+                plans_[i].day_first ? "has its day and month the other way round"
+                                    : "could have the day or the month first"));
+        }
+        if (!is_date && is_ambiguous_number(cell.text)) {
             throw InputError(fmt::format(
                 "{}: the mark in {} could come before decimals or before thousands\n  (give the "
                 "decimal mark with --decimal point or --decimal comma)",
@@ -161,13 +238,8 @@ private:
                       "\n  (to treat the column as categories, pass --categorical {0}{1}{0})",
                       is_plain ? "" : "'", name)
                 : "";
-        throw InputError(
-            fmt::format("{}: expected a number, found {}{}", place, in_quotes(cell.text), advice));
-    }
-
-    void require_utf8(std::size_t row, std::size_t position, std::string_view text) const {
-        if (!is_utf8(text))
-            throw InputError(table_.locate(row, position) + ": " + not_utf8_message(text));
+        throw InputError(fmt::format("{}: expected a {}, found {}{}", place,
+                                     is_date ? "date" : "number", in_quotes(cell.text), advice));
     }
 
     [[noreturn]] void reject_size(std::size_t row, std::size_t i, const Cell& cell) const {

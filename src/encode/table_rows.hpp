@@ -13,6 +13,8 @@ struct RowEncoding {
     const LabelEncoder* labels = nullptr;
     /// Whether the schema came from these very rows, so that advice may be to change it.
     bool training = false;
+    /// Takes the place of what the dates, and then the schema, say of their order.
+    std::optional<bool> day_first = {};
 };
 
 /// The rows are stored dense or sparse, whichever suits the schema.

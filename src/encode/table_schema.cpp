@@ -2,104 +2,86 @@
 
 #include <fmt/core.h>
 
-#include "encode/profile.hpp"
+#include <algorithm>
+
+#include "encode/column_kinds.hpp"
 #include "io/numbers.hpp"
-#include "support/text.hpp"
 
 namespace rosenblatt {
 namespace {
 
-/// A stray word must not turn a column of numbers into categories, so a column is of numbers if
-/// 95% of its filled cells are, or if most are and the rest are one word. Encoding then reports
-/// the first of the others.
-bool holds_numbers(const ColumnProfile& column) {
-    double numbers = column.numbers.count;
-    double words = 0;
-    std::size_t distinct_words = 0;
-    for (const auto& [text, count] : column.words) {
-        if (is_missing_number(text)) continue;
-        const bool is_word = !resembles_number(text);
-        (is_word ? words : numbers) += static_cast<double>(count);
-        distinct_words += is_word ? 1 : 0;
-    }
-    return numbers > 0 && (numbers >= 19 * words || (numbers > words && distinct_words == 1));
+Collect collect_for(ColumnKind kind) {
+    return kind == ColumnKind::number ? Collect::cells
+           : kind == ColumnKind::text ? Collect::words
+                                      : Collect::spellings;
 }
 
-void describe_numbers(Column& column, const Moments& numbers, Scale scale) {
-    if (numbers.count == 0) return;
-    // Near the ends of the doubles the sums overflow or vanish, and the range does instead.
-    const double half_range = numbers.highest / 2 - numbers.lowest / 2;
-    const double deviation = std::sqrt(numbers.squares / numbers.count);
-    column.fill = std::isfinite(numbers.mean) ? numbers.mean : numbers.lowest + half_range;
-    if (scale == Scale::none) return;
-    column.center = *column.fill;
-    if (std::isnormal(half_range)) column.scale = std::isnormal(deviation) ? deviation : half_range;
-}
-
-/// Returns why the column is of no use, if it isn't.
-std::optional<std::string> describe_categories(Column& column, TextMap words, std::size_t rows,
-                                               bool asked_for) {
-    std::erase_if(words, [](const auto& entry) { return is_missing(entry.first); });
-    if (words.empty()) return "it is empty";
-    std::size_t filled = 0;
-    for (const auto& [text, count] : words) filled += count;
-    if (!asked_for && filled >= 20 && 20 * words.size() >= 19 * filled) {
-        return "nearly every row has a different text";
-    }
-    column.kind = ColumnKind::category;
-    column.categories = distinct_names(words, rows);
-    return std::nullopt;
-}
+bool has_features(const Column& column) { return column.features() != 0; }
 
 class SchemaLearner {
 public:
-    SchemaLearner(const Table& table, const DataOptions& options, std::size_t fewest_classes,
+    SchemaLearner(const Table& table, const DataOptions& options, const Needs& needs,
                   const Workers& workers)
-        : table_(table), workers_(workers), roles_(choose_roles(table, options)) {
-        std::vector<bool> categorical(table.names.size());
-        for (const std::size_t column : find_columns(table, options.categorical)) {
-            categorical[column] = true;
+        : table_(table),
+          options_(options),
+          needs_(needs),
+          workers_(workers),
+          roles_(choose_roles(table, options)) {
+        std::vector<std::optional<ColumnKind>> asked(table.names.size());
+        for (const std::size_t column : find_columns(table, options.categorical))
+            asked[column] = ColumnKind::category;
+        for (const std::size_t column : find_columns(table, options.text))
+            asked[column] = ColumnKind::text;
+        for (const std::size_t column : roles_.features) {
+            kinds_.push_back(asked[column]);
+            may_be_identifier_.push_back(!asked[column] && options.features.empty() &&
+                                         roles_.features.size() > 1);
+            collect_.push_back(asked[column] ? collect_for(*asked[column])
+                               : is_named_like_identifier(table, column) ? Collect::candidate
+                                                                         : Collect::cells);
         }
-        for (const std::size_t column : roles_.features)
-            asked_for_.push_back(categorical[column] ? 1 : 0);
-        as_words_ = asked_for_;
-        profile_ = profile_table(table, roles_, as_words_, nullptr, workers);
-        classes_ =
-            choose_classes(profile_.labels, options, fewest_classes,
-                           table.source + ", " + table.describe_column(roles_.label.value()));
-
-        // Which rows count, and which numbers are really categories, is known only after a pass.
-        const LabelEncoder encoder(classes_);
-        const bool rows_differ =
-            std::any_of(profile_.labels.begin(), profile_.labels.end(), [&](auto& entry) {
-                return (encoder.encode(entry.first) < 0) != is_missing(entry.first);
-            });
-        if (rows_differ) profile_again(encoder);
-        if (mark_mixed_columns()) profile_again(encoder);
     }
 
-    LearntSchema finish(Scale scale) && {
+    LearntSchema learn() && {
+        // Free text in a long table is found from a sample, so that its cells need never be held.
+        if (table_.blocks() > 32) {
+            const Profile sample = profile_table(
+                table_, {roles_, collect_, nullptr, {}, table_.blocks() / 8}, workers_);
+            for (std::size_t i = 0; i < kinds_.size(); ++i) {
+                if (!kinds_[i] && kind_of(sample.columns[i]) == ColumnKind::text)
+                    settle(i, ColumnKind::text);
+            }
+        }
+        Profile profile = profile_table(table_, {roles_, collect_}, workers_);
         const std::size_t label = roles_.label.value();
+        Classes classes = choose_classes(profile.labels, options_, needs_.fewest_classes,
+                                         table_.source + ", " + table_.describe_column(label));
+
+        // Which rows count, and how each column must be read, is known only after a pass.
+        const LabelEncoder encoder(classes);
+        const auto read_again = [&] {
+            profile = profile_table(table_, {roles_, collect_, &encoder}, workers_);
+        };
+        if (std::any_of(profile.labels.begin(), profile.labels.end(), [&](auto& entry) {
+                return (encoder.encode(entry.first) < 0) != is_missing(entry.first);
+            })) {
+            read_again();
+        }
+        bool misread = false;
+        for (std::size_t i = 0; i < kinds_.size(); ++i) {
+            if (kinds_[i]) continue;
+            settle(i, kind_of(profile.columns[i]));
+            misread |= kinds_[i] == ColumnKind::text ||
+                       (kinds_[i] == ColumnKind::category && profile.columns[i].numbers.count > 0);
+        }
+        if (misread) read_again();
+
         LearntSchema learnt = {
             {{}, table_.has_header, table_.names.size(), label, table_.names[label]},
-            std::move(classes_),
+            std::move(classes),
             {{}, label, roles_.weight},
             {}};
-        for (std::size_t i = 0; i < roles_.features.size(); ++i) {
-            const std::size_t position = roles_.features[i];
-            ColumnProfile& found = profile_.columns[i];
-            Column column = {table_.names[position], position};
-            if (as_words_[i] == 0 && holds_numbers(found)) {
-                describe_numbers(column, found.numbers, scale);
-            } else if (const auto fault = describe_categories(column, std::move(found.words),
-                                                              profile_.rows, asked_for_[i] != 0)) {
-                learnt.notes.push_back(
-                    fmt::format("left out {}: {}", table_.describe_column(position), *fault));
-                continue;
-            }
-            learnt.schema.columns.push_back(std::move(column));
-            learnt.roles.features.push_back(position);
-        }
+        for (std::size_t i = 0; i < kinds_.size(); ++i) add_column(learnt, i, profile);
         if (learnt.schema.columns.empty()) {
             throw InputError(
                 fmt::format("{}: no column is left to learn from{}", table_.source,
@@ -109,35 +91,69 @@ public:
     }
 
 private:
-    void profile_again(const LabelEncoder& encoder) {
-        profile_ = profile_table(table_, roles_, as_words_, &encoder, workers_);
+    void settle(std::size_t i, ColumnKind kind) {
+        kinds_[i] = kind;
+        if (kind != ColumnKind::number) collect_[i] = collect_for(kind);
     }
 
-    bool mark_mixed_columns() {
-        bool any = false;
-        for (std::size_t i = 0; i < as_words_.size(); ++i) {
-            if (profile_.columns[i].numbers.count == 0 || holds_numbers(profile_.columns[i]))
-                continue;
-            as_words_[i] = 1;
-            any = true;
+    void add_column(LearntSchema& learnt, std::size_t i, Profile& profile) const {
+        const std::size_t position = roles_.features[i];
+        Column column = {table_.names[position], position, kinds_[i].value()};
+        auto fault = why_useless(column.kind, profile.columns[i], may_be_identifier_[i]);
+        if (!fault) {
+            if (column.kind == ColumnKind::date) column.day_first = options_.day_first;
+            describe(column, profile.columns[i], profile.rows, needs_.scale);
+            if (!has_features(column)) fault = "no word comes twice";
         }
-        return any;
+        if (fault) {
+            learnt.notes.push_back(
+                fmt::format("left out {}: {}", table_.describe_column(position), *fault));
+            return;
+        }
+        learnt.schema.columns.push_back(std::move(column));
+        learnt.roles.features.push_back(position);
     }
 
     const Table& table_;
+    const DataOptions& options_;
+    const Needs& needs_;
     const Workers& workers_;
     ColumnRoles roles_;
-    std::vector<std::uint8_t> asked_for_;
-    std::vector<std::uint8_t> as_words_;
-    Profile profile_;
-    Classes classes_;
+    /// These have an entry for each of the roles' features.
+    std::vector<std::optional<ColumnKind>> kinds_;
+    std::vector<Collect> collect_;
+    std::vector<bool> may_be_identifier_;
 };
 
 }  // namespace
 
 LearntSchema learn_table_schema(const Table& table, const DataOptions& options, const Needs& needs,
                                 const Workers& workers) {
-    return SchemaLearner(table, options, needs.fewest_classes, workers).finish(needs.scale);
+    return SchemaLearner(table, options, needs, workers).learn();
+}
+
+LearntSchema relearn_table_schema(const Table& table, const LearntSchema& whole, RowChoice chosen,
+                                  Scale scale, const Workers& workers) {
+    std::vector<Collect> collect;
+    for (const Column& column : whole.schema.columns) collect.push_back(collect_for(column.kind));
+    const LabelEncoder encoder(whole.classes);
+    const Profile profile = profile_table(table, {whole.roles, collect, &encoder, chosen}, workers);
+
+    LearntSchema part = whole;
+    part.schema.columns.clear();
+    part.roles.features.clear();
+    for (std::size_t i = 0; i < collect.size(); ++i) {
+        const Column& old = whole.schema.columns[i];
+        Column column = {.name = old.name,
+                         .position = old.position,
+                         .kind = old.kind,
+                         .day_first = old.day_first};
+        describe(column, profile.columns[i], profile.rows, scale);
+        if (!has_features(column) || (column.is_numeric() && !column.fill)) continue;
+        part.roles.features.push_back(column.position);
+        part.schema.columns.push_back(std::move(column));
+    }
+    return part;
 }
 
 }  // namespace rosenblatt

@@ -19,4 +19,9 @@ struct LearntSchema {
 LearntSchema learn_table_schema(const Table& table, const DataOptions& options, const Needs& needs,
                                 const Workers& workers);
 
+/// The same columns, with their scaling, categories and words learnt again from the chosen rows
+/// alone.
+LearntSchema relearn_table_schema(const Table& table, const LearntSchema& whole, RowChoice chosen,
+                                  Scale scale, const Workers& workers);
+
 }  // namespace rosenblatt

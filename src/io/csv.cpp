@@ -113,8 +113,9 @@ private:
             dialect_.marks.assign(
                 top.width, file.decimal_mark == ',' ? DecimalMark::comma : DecimalMark::point);
         }
-        name_columns(top.has_header ? names_in(sample[top.notes]) : std::vector<std::string>(),
-                     top.width);
+        auto header = top.has_header ? names_in(sample[top.notes]) : std::vector<std::string>();
+        if (top.skips_first) header.emplace(header.begin());
+        name_columns(std::move(header), top.width);
         if (top.notes > 0) {
             notes.push_back(fmt::format("passed over {} above the table, starting {}",
                                         counted(top.notes, "line"), in_quotes(sample[0].record)));

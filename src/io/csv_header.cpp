@@ -156,6 +156,11 @@ Top find_top(const Bytes& file, Sample sample, std::optional<bool> header, const
     while (first_full < sample.size() && may_be_note(sample[first_full], width)) ++first_full;
     if (first_full == sample.size()) first_full = 0;
 
+    if (header != false && first_full > 0 && sample[first_full].cells[0] == "1" &&
+        sample[first_full - 1].record.starts_with('"') &&
+        filled_cells(sample[first_full - 1]) + 1 == width) {
+        return {first_full - 1, true, width, true};
+    }
     if (const auto place = find_header(sample, width, first_full, header, hints, file)) {
         const SampleRow& names = sample[*place];
         if (!names.fits(width)) width = names.filled_width();

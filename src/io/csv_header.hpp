@@ -21,6 +21,8 @@ struct Top {
     std::size_t notes = 0;
     bool has_header = false;
     std::size_t width = 0;
+    /// Whether the header has no cell over a first column of row numbers, as R writes it.
+    bool skips_first = false;
 };
 
 /// `header` is the user's word, if they gave one. Throws where the first row could be either.

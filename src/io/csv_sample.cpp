@@ -44,7 +44,7 @@ bool is_better(const Cut& challenger, const Cut& holder) {
     if (holder.evenness == 0) return true;
     // Names and prose hold spaces too, so spaces win only by bringing numbers to light.
     if (challenger.delimiter == ' ') {
-        return challenger.numbers > holder.numbers && challenger.words <= holder.words;
+        return challenger.numbers > holder.numbers && challenger.words < holder.words;
     }
     return challenger.numbers * holder.words > holder.numbers * challenger.words &&
            challenger.evenness >= holder.evenness;

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "rosenblatt/error.hpp"
 #include "support/text.hpp"
 
 namespace rosenblatt {
@@ -12,8 +13,13 @@ std::string Table::describe_column(std::size_t column) const {
     return "column " + (has_header ? in_quotes(names[column]) : std::to_string(column + 1));
 }
 
+void Table::require_utf8(std::size_t row, std::size_t column, std::string_view text) const {
+    if (!is_utf8(text)) throw InputError(locate(row, column) + ": " + not_utf8_message(text));
+}
+
 void Table::name_columns(std::vector<std::string> header, std::size_t width) {
     has_header = !header.empty();
+    first_is_unnamed = has_header && header[0].empty();
     names = std::move(header);
     names.resize(width);
     std::unordered_map<std::string, std::size_t> uses;

@@ -36,6 +36,11 @@ public:
     /// For a message, such as "loans.csv, line 412".
     [[nodiscard]] virtual std::string locate_row(std::size_t row) const = 0;
 
+    /// Says that a column's numbers will be needed as text too, which not every table has at hand.
+    virtual void spell_out(std::size_t /*column*/) const {}
+
+    void require_utf8(std::size_t row, std::size_t column, std::string_view text) const;
+
     /// Such as `column "income"`, or `column 3` without a header.
     [[nodiscard]] std::string describe_column(std::size_t column) const;
 
@@ -50,6 +55,8 @@ public:
     /// Distinct and not empty. Without a header they are x1, x2 and so on.
     std::vector<std::string> names;
     bool has_header = false;
+    /// As the index is that pandas and R write.
+    bool first_is_unnamed = false;
     std::size_t rows = 0;
     /// About how many bytes a pass goes through.
     std::size_t bytes = 0;

@@ -33,8 +33,9 @@ Question only_class(std::string_view label) {
 
 Separation separate(const DataFile& file, const DataOptions& data,
                     const SeparabilityOptions& options, const ProgressCallback& progress) {
-    TrainingData read = read_training_data(file, data, {Scale::none, Precision::float64, 1},
-                                           {options.threads, progress});
+    Source source = open_source(file, {}, {options.threads, progress});
+    TrainingData read = encode_training_data(source, data, {Scale::none, Precision::float64, 1},
+                                             {options.threads, progress});
     const Dataset& dataset = read.dataset;
     const std::vector<std::string>& names = read.classes.names;
     const auto left_out =

@@ -31,7 +31,8 @@ Spread spread_of(const Batch& batch) {
     Spread spread = {std::move(origin)};
     for (std::size_t j = 0; j < columns; ++j) {
         spread.means[j] += sums[j] / rows;
-        spread.within_columns += (squares[j] - sums[j] * sums[j] / rows) / rows;
+        spread.within_columns +=
+            spread.variances.emplace_back((squares[j] - sums[j] * sums[j] / rows) / rows);
     }
     const double mean = std::accumulate(spread.means.begin(), spread.means.end(), 0.0) /
                         static_cast<double>(columns);

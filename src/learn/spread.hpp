@@ -9,6 +9,7 @@ namespace rosenblatt {
 /// Where the training rows lie, and how widely.
 struct Spread {
     std::vector<double> means;
+    std::vector<double> variances = {};
     /// The sum of the columns' variances.
     double within_columns = 0;
     /// The variance of all the values taken together.

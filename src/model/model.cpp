@@ -64,7 +64,7 @@ void check(const TableSchema& schema) {
         require(std::isfinite(column.center) && std::isfinite(column.fill.value_or(0)) &&
                     std::isnormal(column.scale),
                 "a column's scaling is not finite");
-        require(column.categories.empty() == (column.kind == ColumnKind::number),
+        require(column.categories.empty() == column.is_numeric(),
                 "a column's categories don't suit its kind");
     }
 }
@@ -104,6 +104,12 @@ void check(const Model& model) {
     require(classes >= 2 && plane_count(classes) == planes, "its classes don't match its weights");
     require(feature_count(model.schema) == features, "its features don't match its weights");
     std::visit([](const auto& schema) { check(schema); }, model.schema);
+    require(std::isnormal(model.temperature.value_or(1)) && model.temperature.value_or(1) > 0,
+            "its temperature is not above 0");
+    require(model.feature_means.size() == model.feature_variances.size() &&
+                (model.feature_means.empty() || model.feature_means.size() == features) &&
+                all_finite(model.feature_means) && all_finite(model.feature_variances),
+            "its features' means are malformed");
     if (const auto& dual = model.dual) {
         const std::size_t rows = dual->rows.size();
         require(dual->alpha.size() == planes * rows &&

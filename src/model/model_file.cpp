@@ -91,6 +91,11 @@ void write_model(const Model& model, const std::function<void(std::string_view)>
         file.add("dual.gram", dual->gram, dual->rows.size());
     }
 
+    const std::vector<double> temperature(model.temperature ? 1 : 0, model.temperature.value_or(1));
+    file.add("temperature", temperature);
+    file.add("features.means", model.feature_means);
+    file.add("features.variances", model.feature_variances);
+
     std::vector<std::uint64_t> passes;
     if (const auto& state = model.state) {
         const std::size_t planes = state->last.planes();
@@ -139,6 +144,10 @@ Model read_model(const TensorFile& file) {
                                      file.get<double>("schema.divisors"),
                                      file.get<std::uint64_t>("schema.width").at(0)};
     }
+    for (const double temperature : file.get<double>("temperature"))
+        model.temperature = temperature;
+    model.feature_means = file.get<double>("features.means");
+    model.feature_variances = file.get<double>("features.variances");
     if (file.tensors.contains("dual.rows")) {
         model.dual = {file.get<std::uint64_t>("dual.rows"), file.get<double>("dual.alpha"),
                       file.get<double>("dual.gram")};

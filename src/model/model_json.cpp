@@ -74,6 +74,7 @@ void list_fields(auto field, Is<Column> auto& column) {
     field("scale", column.scale);
     field("fill", column.fill);
     field("categories", column.categories);
+    field("day_first", column.day_first);
 }
 
 void list_fields(auto field, Is<TableSchema> auto& schema) {

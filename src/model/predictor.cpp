@@ -21,11 +21,16 @@ bool is_single(const Predictor& predictor) {
         linear != nullptr ? linear->weights : std::get<KernelModel>(predictor).support.values);
 }
 
-std::vector<Label> predict(const Predictor& predictor, const Rows& rows, unsigned threads) {
+void predict(const Predictor& predictor, const Rows& rows, std::span<Label> labels,
+             std::span<double> scores, unsigned threads) {
     if (const auto* linear = std::get_if<LinearModel>(&predictor))
-        return predict(*linear, rows, threads);
+        return predict(linear->view(), rows, labels, scores, threads);
+    predict(std::get<KernelModel>(predictor), rows, labels, scores, threads);
+}
+
+std::vector<Label> predict(const Predictor& predictor, const Rows& rows, unsigned threads) {
     auto labels = large_vector<Label>(row_count(rows));
-    predict(std::get<KernelModel>(predictor), rows, labels, {}, threads);
+    predict(predictor, rows, labels, {}, threads);
     return labels;
 }
 

@@ -54,7 +54,7 @@ public:
     std::size_t fewest_errors = SIZE_MAX;
 
 private:
-    static constexpr double long_plane = 3000;
+    static constexpr double long_plane = 100;
 
     /// Adds the pool's most violated constraint, again and again, until a scan would be cheap by
     /// comparison. Returns how many that was.

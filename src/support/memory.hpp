@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -36,6 +37,11 @@ public:
     [[nodiscard]] T* data() { return static_cast<T*>(memory_.get()); }
     [[nodiscard]] const T* data() const { return static_cast<const T*>(memory_.get()); }
     [[nodiscard]] std::span<const T> view() const { return {data(), size()}; }
+    [[nodiscard]] Buffer copy() const {
+        Buffer other(size());
+        std::copy_n(data(), size(), other.data());
+        return other;
+    }
     T& operator[](std::size_t index) { return data()[index]; }
     const T& operator[](std::size_t index) const { return data()[index]; }
 

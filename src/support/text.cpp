@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <memory>
+#include <numeric>
 
 namespace rosenblatt {
 namespace {
@@ -20,7 +21,7 @@ const std::uint8_t* as_bytes(std::string_view text) {
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 bool is_ascii(std::string_view text) {
-    return std::all_of(text.begin(), text.end(), [](char c) { return (c & 0x80) == 0; });
+    return (std::accumulate(text.begin(), text.end(), char{0}, std::bit_or<char>()) & 0x80) == 0;
 }
 
 /// Calls visit(code point or stray_byte, its bytes) for each character.
@@ -60,6 +61,7 @@ bool equals_ignoring_case(std::string_view text, std::string_view lower_case) {
 }
 
 bool is_utf8(std::string_view text) {
+    if (is_ascii(text)) return true;
     bool valid = true;
     for_each_character(text,
                        [&](std::int32_t code, auto /*bytes*/) { valid &= code != stray_byte; });
@@ -69,7 +71,9 @@ bool is_utf8(std::string_view text) {
 std::string normalised(std::string_view text, bool loosely) {
     std::string result(text);
     if (is_ascii(text)) {
-        if (loosely) std::transform(result.begin(), result.end(), result.begin(), lower);
+        if (loosely)
+            std::transform(result.begin(), result.end(), result.begin(),
+                           [](char c) { return lower(c); });
         return result;
     }
     const auto options = static_cast<utf8proc_option_t>(

@@ -39,7 +39,7 @@ def test_the_demos_are_listed():
 
 def test_the_demos_show_what_they_say():
     assert run("demo", "gates").stdout.endswith("prediction\n0\n1\n1\n0\n")
-    line, last, pocket = re.findall(r"Accuracy  ([\d.]+)%", run("demo", "playground").stdout)
+    line, last, pocket = re.findall(r"Accuracy +([\d.]+)%", run("demo", "playground").stdout)
     assert float(line) == 100 > float(pocket) > float(last)
 
 

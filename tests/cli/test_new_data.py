@@ -31,7 +31,7 @@ def test_a_label_in_the_middle_may_be_absent():
 def test_a_missing_column_is_named():
     learn(TRAINING)
     assert 'lacks the column "age"' in error("predict", "model", "-", stdin="id,job\n1,cook\n")
-    assert "expects 3" in error("predict", "model", "-", stdin="1,cook\n")
+    assert "expects 3" in error("predict", "model", "-", stdin="1,20,cook,no,5\n")
     assert 'no label column "ok"' in error("eval", "model", "-", stdin="id,age,job\n1,2,cook\n")
 
 

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "rosenblatt/learn.hpp"
+
+namespace rosenblatt {
+
+/// The temperature at which a predictor's scores best foretell the labels of rows that it hasn't
+/// seen. On tall data a sample of the training rows tells that. Otherwise their scores are too
+/// sure, so it trains again without some of the rows, unless `may_train` is false.
+double fit_temperature(const Predictor& predictor, const Report& report, const Examples& examples,
+                       const Options& options, bool may_train = true,
+                       const ProgressCallback& progress = {});
+
+/// For each row, a probability for each class: the sigmoid or softmax of its scores over the
+/// temperature.
+std::vector<double> probabilities(std::span<const double> scores, std::size_t planes,
+                                  double temperature);
+
+}  // namespace rosenblatt

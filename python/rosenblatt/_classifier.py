@@ -1,0 +1,94 @@
+"""What every classifier here shares once it is fitted: its report, prediction and saving."""
+
+import os
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
+from sklearn.utils.validation import check_is_fitted
+
+from . import _core, _labels
+
+REPORT = (
+    "n_iter_",
+    "n_updates_",
+    "stop_reason_",
+    "updates_per_epoch_",
+    "t_",
+    "notes_",
+    "n_features_in_",
+)
+
+
+def plain(value: Any) -> Any:
+    """For JSON: a NumPy value as a Python one. A random generator has no such form."""
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else None
+
+
+class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    classes_: NDArray[Any]
+    n_features_in_: int
+    feature_names_in_: NDArray[np.object_]
+    n_iter_: int
+    n_updates_: int
+    stop_reason_: str
+    updates_per_epoch_: list[int]
+    loss_per_epoch_: list[float]
+    trace_: list[dict[str, Any]] | None
+    _model: _core.Model
+
+    def _keep_report(self, report: "_core._Report", traced: bool) -> None:
+        self.stop_reason_, self.n_iter_, self.n_updates_ = report[:3]
+        self.updates_per_epoch_, self.loss_per_epoch_ = report[3:5]
+        self.trace_ = report[5] if traced else None
+
+    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
+        """Each row's class and, if asked for, its scores."""
+        raise NotImplementedError
+
+    def _take_model(self, model: _core.Model) -> None:
+        """Sets the attributes that follow from a model, whether learnt or loaded."""
+        self._model = model
+
+    def _model_to_save(self) -> _core.Model:
+        raise NotImplementedError
+
+    def _annotation(self) -> dict[str, Any]:
+        """What the model file needs beyond the model, for `load` to give this classifier back."""
+        times = self.classes_.dtype.kind in "mM"
+        return {
+            "classes": self.classes_.astype(np.int64) if times else self.classes_,
+            "label_type": self.classes_.dtype.str,
+            "report": {name: getattr(self, name) for name in REPORT if hasattr(self, name)},
+        }
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The class of each row. A score of exactly 0, or a tie, gives the first class."""
+        labels = self._run_model(X, False)[0]
+        return _labels.decode(labels, self.classes_)
+
+    def decision_function(self, X: Any) -> NDArray[np.float64]:
+        """The score of each row: one for two classes, where above 0 means the second class, and
+        otherwise one for each class."""
+        scores: NDArray[np.float64] = self._run_model(X, True)[1]
+        return scores.ravel() if scores.shape[1] == 1 else scores
+
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the rows that are classified correctly."""
+        predicted, truth = self.predict(X), np.asarray(y)
+        kinds = {predicted.dtype.kind, truth.dtype.kind}
+        if truth.shape == predicted.shape and (kinds <= set("biuf") or kinds == {"U"}):
+            right = predicted == truth
+            if "f" not in kinds or np.isin(truth[~right], self.classes_).all():
+                return float(np.average(right, weights=sample_weight))  # type: ignore[arg-type]
+        return float(accuracy_score(y, predicted, sample_weight=sample_weight))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the model file that `rosenblatt.load` and the command line read.
+
+        An existing file is replaced only once the new one is complete.
+        """
+        check_is_fitted(self)
+        self._model_to_save().save(path)

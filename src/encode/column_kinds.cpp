@@ -1,0 +1,173 @@
+#include "encode/column_kinds.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "encode/words.hpp"
+#include "io/dates.hpp"
+#include "io/numbers.hpp"
+#include "support/text.hpp"
+
+namespace rosenblatt {
+namespace {
+
+constexpr std::size_t most_words = 200'000;
+
+/// A stray word must not turn a column of numbers into categories, so a column is of numbers if
+/// 95% of its filled cells are, or if most are and the rest are one word. Encoding then reports
+/// the first of the others.
+bool holds_numbers(const ColumnProfile& column) {
+    double numbers = column.numbers.count;
+    double words = 0;
+    std::size_t distinct_words = 0;
+    for (const auto& [text, count] : column.words) {
+        if (is_missing_number(text)) continue;
+        const bool is_word = !resembles_number(text);
+        (is_word ? words : numbers) += static_cast<double>(count);
+        distinct_words += is_word ? 1 : 0;
+    }
+    return numbers > 0 && (numbers >= 19 * words || (numbers > words && distinct_words == 1));
+}
+
+void describe_numbers(Column& column, const Moments& numbers, Scale scale) {
+    if (numbers.count == 0) return;
+    // Near the ends of the doubles the sums overflow or vanish, and the range does instead.
+    const double half_range = numbers.highest / 2 - numbers.lowest / 2;
+    const double deviation = std::sqrt(numbers.squares / numbers.count);
+    column.fill = std::isfinite(numbers.mean) ? numbers.mean : numbers.lowest + half_range;
+    if (scale == Scale::none) return;
+    column.center = *column.fill;
+    if (std::isnormal(half_range)) column.scale = std::isnormal(deviation) ? deviation : half_range;
+}
+
+struct Filled {
+    std::size_t cells = 0;
+    std::size_t distinct = 0;
+};
+
+Filled filled_in(const TextMap& texts) {
+    Filled filled;
+    for (const auto& [text, count] : texts) {
+        if (!is_missing(text)) filled = {filled.cells + count, filled.distinct + 1};
+    }
+    return filled;
+}
+
+bool holds_dates(const ColumnProfile& column) {
+    const double cells = static_cast<double>(filled_in(column.words).cells) + column.numbers.count;
+    double others = column.numbers.count;
+    for (const auto& [text, count] : column.words) {
+        if (!is_missing_number(text) && !read_date(text).is_date())
+            others += static_cast<double>(count);
+        if (20 * others > cells) return false;
+    }
+    return std::any_of(column.words.begin(), column.words.end(),
+                       [](const auto& entry) { return read_date(entry.first).is_date(); });
+}
+
+/// Several words in a cell, and too many different cells for categories.
+bool holds_text(const ColumnProfile& column) {
+    const Filled filled = filled_in(column.words);
+    if (2 * filled.distinct <= filled.cells && filled.distinct <= 200) return false;
+    WordSplitter splitter;
+    std::size_t words = 0;
+    for (const auto& [text, count] : column.words) {
+        // Codes such as A-12-345 have several parts but no spaces, and names of places are short.
+        const auto spaces = static_cast<std::size_t>(std::count(text.begin(), text.end(), ' '));
+        words += count * (display_width(text) == text.size()
+                              ? 1 + spaces
+                              : std::max(1 + spaces, splitter.split(text).size() / 4));
+    }
+    return 2 * words >= 5 * (filled.cells + static_cast<std::size_t>(column.numbers.count));
+}
+
+Moments moments_of_dates(const TextMap& texts, std::optional<bool>& day_first) {
+    DateOrderVotes votes;
+    for (const auto& [text, count] : texts) votes.add(read_date(text), count);
+    if (!day_first) day_first = votes.is_day_first();
+    // In order of date, so that the sums don't depend on how the dates are spelt.
+    std::map<double, double> counts;
+    for (const auto& [text, count] : texts) {
+        if (const auto date = read_date(text).in_order(day_first))
+            counts[*date] += static_cast<double>(count);
+    }
+    Moments moments;
+    for (const auto& [date, count] : counts) moments.merge({count, date, 0, date, date});
+    return moments;
+}
+
+/// A word that comes once teaches nothing about other rows, unless the rows are very few.
+std::vector<std::string> useful_words(const TextMap& counts, std::size_t rows) {
+    std::vector<std::pair<std::size_t, std::string_view>> ranked;
+    for (const auto& [word, count] : counts) {
+        if (count > 1 || rows < 200) ranked.emplace_back(count, word);
+    }
+    std::sort(ranked.begin(), ranked.end(), std::greater());
+    std::vector<std::string> words;
+    for (std::size_t i = 0; i < std::min(ranked.size(), most_words); ++i)
+        words.emplace_back(ranked[i].second);
+    std::sort(words.begin(), words.end());
+    return words;
+}
+
+bool are_distinct_whole_numbers(std::vector<double>& values) {
+    std::sort(values.begin(), values.end());
+    return values.size() > 1 && std::adjacent_find(values.begin(), values.end()) == values.end() &&
+           std::all_of(values.begin(), values.end(),
+                       [](double value) { return value == std::floor(value); });
+}
+
+}  // namespace
+
+ColumnKind kind_of(const ColumnProfile& found) {
+    if (holds_numbers(found)) return ColumnKind::number;
+    if (holds_dates(found)) return ColumnKind::date;
+    return holds_text(found) ? ColumnKind::text : ColumnKind::category;
+}
+
+bool is_named_like_identifier(const Table& table, std::size_t column) {
+    if (!table.has_header) return false;
+    const std::string& name = table.names[column];
+    const std::string lower = normalised(name, true);
+    const auto ends_with_word = [&](std::string_view word) {
+        if (!lower.ends_with(word) || lower.size() != name.size()) return lower == word;
+        const std::size_t start = name.size() - word.size();
+        // After a gap, or at a capital as in PassengerId.
+        return start == 0 || name.find_first_of(" _-.", start - 1) == start - 1 ||
+               (name[start] != lower[start] && name[start - 1] == lower[start - 1]);
+    };
+    return (column == 0 && (table.first_is_unnamed || lower == "index" || lower == "#" ||
+                            lower == "no" || lower == "no.")) ||
+           ends_with_word("id") || lower.starts_with("id_") || lower.starts_with("unnamed: ") ||
+           lower == "rownames" || lower == "编号" || lower == "序号";
+}
+
+std::optional<std::string> why_useless(ColumnKind kind, ColumnProfile& found,
+                                       bool may_be_identifier) {
+    const Filled filled = filled_in(found.words);
+    if (kind == ColumnKind::number) {
+        if (may_be_identifier && are_distinct_whole_numbers(found.values))
+            return "it is an identifier";
+        return std::nullopt;
+    }
+    if (filled.cells == 0) return "it is empty";
+    if (kind == ColumnKind::category && may_be_identifier &&
+        filled.cells >= (found.is_candidate ? 2 : 20) &&
+        20 * filled.distinct >= 19 * filled.cells) {
+        return "it is an identifier, with a different text in nearly every row";
+    }
+    return std::nullopt;
+}
+
+void describe(Column& column, const ColumnProfile& found, std::size_t rows, Scale scale) {
+    if (column.kind == ColumnKind::number) describe_numbers(column, found.numbers, scale);
+    if (column.kind == ColumnKind::date)
+        describe_numbers(column, moments_of_dates(found.words, column.day_first), scale);
+    if (column.kind == ColumnKind::text) column.categories = useful_words(found.words, rows);
+    if (column.kind != ColumnKind::category) return;
+    TextMap filled = found.words;
+    std::erase_if(filled, [](const auto& entry) { return is_missing(entry.first); });
+    column.categories = distinct_names(filled, rows);
+}
+
+}  // namespace rosenblatt
