@@ -53,7 +53,7 @@ format: $(VENV)/ready
 	$(VENV)/bin/ruff format
 
 bench: python
-	@scripts/install-packages dataset-fashion-mnist
+	@scripts/install-packages dataset-fashion-mnist liblinear-tools
 	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_BENCH=ON"
 	cmake --build --preset release --target rosenblatt_cli rosenblatt_door
 	$(VENV)/bin/python bench/run.py $(ROWS)

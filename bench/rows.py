@@ -10,6 +10,7 @@ from typing import Any
 
 import datasets
 import door
+import files
 import numpy as np
 import rosenblatt
 import scipy.optimize
@@ -164,6 +165,20 @@ def all_rows(seed: int) -> list[Row]:
             fitting(lambda: datasets.zipf(500_000, 50_000, seed)),
         ),
         Row("F", "fit 20 Newsgroups", 8, fitting(datasets.newsgroups, epochs=10)),
+        Row(
+            "I",
+            "CSV of 1,000,000 × 28 to a saved model",
+            5,
+            on_file("numbers.csv", ("polars + scikit-learn",)),
+        ),
+        Row(
+            "I2",
+            "200 MB CSV with categories and text",
+            2,
+            on_file("mixed.csv", ("polars + scikit-learn",)),
+            most_repeats=3,
+        ),
+        Row("J", "20 Newsgroups file to a saved model", 6, on_file("news.svm", ("LIBLINEAR",))),
         Row(
             "K",
             "RBF fit, 20,000 Fashion-MNIST images",

@@ -81,8 +81,8 @@ def separability(
     >>> round(separability([[3, 3], [4, 3], [1, 1]], [1, 1, -1]).mistake_bound)
     117
     >>> xor = separability([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0])
-    >>> xor.separable, xor.witness_rows, xor.witness_weights
-    (False, array([0, 1, 2, 3]), array([0.5, 0.5, 0.5, 0.5]))
+    >>> xor.separable, xor.witness_rows.tolist(), xor.witness_weights
+    (False, [0, 1, 2, 3], array([0.5, 0.5, 0.5, 0.5]))
     """
     matrix, rows, _ = as_matrix(BaseEstimator(), X, reset=True)
     classes, labels = _labels.find_classes(_labels.as_vector(y, rows, "separability"), None)

@@ -104,7 +104,8 @@ private:
         for (const std::size_t fewest : {24U, 12U, 6U}) {
             effort_.spend(4 * sides_.pass_work());
             const Sides common = sides_.without_rarities(fewest);
-            if (common.rows().size() == sides_.rows().size()) break;
+            // With nearly the same rows, it would only be the same search again.
+            if (10 * common.rows().size() > 9 * sides_.rows().size()) break;
             if (common.rows().empty() ||
                 common.rows().size() == std::exchange(tried, common.rows().size()))
                 continue;
