@@ -139,8 +139,7 @@ bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Re
         multiplier += step;
         if (blocking == shares.size()) return accept(std::move(constraint), part, multiplier);
 
-        if (dependent) part.squared_rest = 0;
-        shortfall -= step * part.squared_rest;
+        if (!dependent) shortfall -= step * part.squared_rest;
         const Real fallen = factor_.remove(blocking, part.coordinates);
         part.squared_rest += fallen * fallen;
         const auto place = static_cast<std::ptrdiff_t>(blocking);
@@ -148,6 +147,8 @@ bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Re
         dropped.push_back(std::move(active_[blocking]));
         active_.erase(active_.begin() + place);
         multipliers_.erase(multipliers_.begin() + place);
+        // Taking the rest as exactly 0 would let the errors of the factor feed on themselves.
+        if (dependent) part = project(constraint);
     }
 }
 

@@ -36,7 +36,8 @@ public:
             solver.refine();
             if (solver.length() > long_plane && on_long_plane && std::exchange(on_long_plane, {})())
                 return false;
-            trim_pool();
+            // Rows that were lately near the plane are likely to matter again.
+            pool_ = take_lowest(HUGE_VAL, pool_size());
             rows = worst_rows(enough);
         }
     }
@@ -56,59 +57,61 @@ public:
 private:
     static constexpr double long_plane = 100;
 
-    /// Adds the pool's most violated constraint, again and again, until a scan would be cheap by
+    /// Adds the pool's most violated constraints, again and again, until a scan would be cheap by
     /// comparison. Returns how many that was.
     std::optional<std::size_t> work_through_pool(double enough, std::size_t at_least) {
         std::size_t added = 0;
-        for (std::size_t work = 0; work < 4 * sides_.pass_work() || added < at_least; ++added) {
-            std::size_t worst = pool_.size();
-            Real least = enough;
-            std::size_t values = 0;
-            for (std::size_t i = 0; i < pool_.size(); ++i) {
-                const Real score = math_.dot(pool_[i], solver.plane());
-                values += pool_[i].values.size() + 16;
-                if (score >= least) continue;
-                worst = i;
-                least = score;
-            }
+        for (std::size_t work = 0; 4 * work < sides_.pass_work() || added < at_least;) {
+            const std::size_t values =
+                pool_.empty() ? 0 : pool_.size() * (pool_[0].values.size() + 16);
             effort_.spend(Arithmetic<Real>::cost * values);
             work += values;
-            if (worst == pool_.size()) break;
-            std::swap(pool_[worst], pool_.back());
-            Constraint<Real> violated = std::move(pool_.back());
-            pool_.pop_back();
-            if (!solver.add(std::move(violated), pool_)) return std::nullopt;
+            // Looking through the pool costs about as much as a step, so each look serves several.
+            std::vector<Constraint<Real>> worst =
+                take_lowest(enough, 1 + solver.active().size() / 32);
+            if (worst.empty()) break;
+            for (Constraint<Real>& constraint : worst) {
+                if (math_.dot(constraint, solver.plane()) >= enough) {
+                    pool_.push_back(std::move(constraint));
+                    continue;
+                }
+                if (!solver.add(std::move(constraint), pool_)) return std::nullopt;
+                ++added;
+            }
         }
         return added;
+    }
+
+    /// Takes out of the pool those that the plane serves worst, below a limit.
+    std::vector<Constraint<Real>> take_lowest(double limit, std::size_t most) {
+        std::vector<double> scores;
+        scores.reserve(pool_.size());
+        for (const auto& constraint : pool_)
+            scores.push_back(static_cast<double>(math_.dot(constraint, solver.plane())));
+        std::vector<Constraint<Real>> taken;
+        for (const std::size_t i : lowest(scores, limit, most))
+            taken.push_back(std::exchange(pool_[i], {}));
+        std::erase_if(pool_,
+                      [](const Constraint<Real>& constraint) { return constraint.values.empty(); });
+        return taken;
     }
 
     [[nodiscard]] std::size_t pool_size() const {
         return std::clamp<std::size_t>(sides_.rows().size() / 64, 64, 256);
     }
 
-    /// Rows that were lately near the plane are likely to matter again.
-    void trim_pool() {
-        std::vector<double> scores;
-        for (const auto& constraint : pool_)
-            scores.push_back(static_cast<double>(math_.dot(constraint, solver.plane())));
-        std::vector<Constraint<Real>> kept;
-        for (const std::size_t i : lowest(scores, HUGE_VAL)) kept.push_back(std::move(pool_[i]));
-        pool_ = std::move(kept);
-    }
-
-    /// Where the lowest scores below a limit are, up to a pool of them.
-    [[nodiscard]] std::vector<std::size_t> lowest(const std::vector<double>& scores,
-                                                  double limit) const {
+    /// Where the lowest scores below a limit are, in order.
+    static std::vector<std::size_t> lowest(const std::vector<double>& scores, double limit,
+                                           std::size_t most) {
         std::vector<std::size_t> places;
         for (std::size_t i = 0; i < scores.size(); ++i) {
             if (scores[i] < limit) places.push_back(i);
         }
-        if (places.size() > pool_size()) {
-            std::nth_element(
-                places.begin(), places.begin() + static_cast<std::ptrdiff_t>(pool_size()),
-                places.end(), [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
-            places.resize(pool_size());
-        }
+        const auto end =
+            places.begin() + static_cast<std::ptrdiff_t>(std::min(most, places.size()));
+        std::partial_sort(places.begin(), end, places.end(),
+                          [&](std::size_t a, std::size_t b) { return scores[a] < scores[b]; });
+        places.erase(end, places.end());
         return places;
     }
 
@@ -126,7 +129,7 @@ private:
                     enough;
             }
         }
-        std::vector<std::size_t> worst = lowest(scores, enough);
+        std::vector<std::size_t> worst = lowest(scores, enough, pool_size());
         for (std::size_t& place : worst) place = all[place];
         return worst;
     }
