@@ -176,7 +176,7 @@ def all_rows(seed: int) -> list[Row]:
             "200 MB CSV with categories and text",
             2,
             on_file("mixed.csv", ("polars + scikit-learn",)),
-            most_repeats=3,
+            most_repeats=2,
         ),
         Row("J", "20 Newsgroups file to a saved model", 6, on_file("news.svm", ("LIBLINEAR",))),
         Row(
@@ -185,9 +185,9 @@ def all_rows(seed: int) -> list[Row]:
             25,
             kernel(False),
             tolerance=0.005,
-            most_repeats=3,
+            most_repeats=2,
         ),
-        Row("K", "RBF predict, 10,000 images", 50, kernel(True), tolerance=0.005, most_repeats=3),
+        Row("K", "RBF predict, 10,000 images", 50, kernel(True), tolerance=0.005, most_repeats=2),
         verdict("100,000 × 50, separable", lambda: datasets.separable(100_000, 50, seed)),
         verdict("the same, one label flipped", lambda: datasets.separable(100_000, 50, seed, 1)),
         *(

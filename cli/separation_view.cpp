@@ -134,6 +134,7 @@ void add_diagnosis(Facts& facts, const Training& training) {
     } else {
         facts.add("Why", "no plane separates these rows: try pocket, averaged or kernel");
         std::vector<std::string> names;
+        names.reserve(inseparable.size());
         for (const Label label : inseparable)
             names.push_back(training.model.classes.names[static_cast<std::size_t>(label)]);
         if (!names.empty())

@@ -27,8 +27,8 @@ class AveragedPerceptron(IncrementalEstimator):
     Attributes
     ----------
     temperature_ : float
-        What `predict_proba` divides the scores by. After `partial_fit`, it suits the latest batch of
-        100 rows or more.
+        What `predict_proba` divides the scores by. After `partial_fit`, it suits the latest batch
+        of 100 rows or more.
 
     Examples
     --------

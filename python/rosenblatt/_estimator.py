@@ -192,9 +192,8 @@ class Estimator(Classifier):
         if "classes_" not in self.__dict__:
             check_is_fitted(self, "classes_")
         model = self.__dict__.get("_model")
-        if model is not None and _frames.is_frame(X) and self._is_from_command_line(model):
-            if _core.column_kinds(model) and model is self._current_model():
-                return _frames.predict(model, X, None, self._threads())
+        if model is not None and _frames.is_frame(X) and self._reads_tables(model):
+            return _frames.predict(model, X, None, self._threads())
         matrix, rows, _ = as_matrix(self, X, False)
         labels = np.empty(rows, np.int32)
         scores = np.empty((rows, _labels.plane_count(self.classes_))) if with_scores else None
@@ -218,6 +217,10 @@ class Estimator(Classifier):
     def _is_from_command_line(model: _core.Model) -> bool:
         """Such a model has its own names, and knows how to read a table."""
         return not model.annotation and any(model.class_names())
+
+    def _reads_tables(self, model: _core.Model) -> bool:
+        from_table = self._is_from_command_line(model) and bool(_core.column_kinds(model))
+        return from_table and model is self._current_model()
 
     def _saved_parameters(self) -> dict[str, Any]:
         parameters = {name: getattr(self, name) for name in self._parameter_constraints}

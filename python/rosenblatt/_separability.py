@@ -23,13 +23,13 @@ class Separability:
         `X @ weights + bias` is above 0 for every positive row and below 0 for every other, also in
         exact arithmetic.
     margin, margin_upper, radius, mistake_bound : float
-        Of the rows extended by a 1: the largest margin γ lies between the first two, R is the largest
-        norm, and (R/γ)² bounds the perceptron's updates from zero.
+        Of the rows extended by a 1: the largest margin γ lies between the first two, R is the
+        largest norm, and (R/γ)² bounds the perceptron's updates from zero.
     witness_rows, witness_weights : ndarray
         Rows, from 0, with weights that sum to 1 on each side. Their two weighted means are the same
         point, which no plane can have on both of its sides.
     tolerance : float
-        In each column those means agree to this share of the rows' weighted mean distance from them.
+        In each column those means agree to this share of the rows' mean distance from them.
     reason : str
         If undecided, what ran out and what is known.
     questions : list of Separability

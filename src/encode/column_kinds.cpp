@@ -127,19 +127,21 @@ ColumnKind kind_of(const ColumnProfile& found) {
 
 bool is_named_like_identifier(const Table& table, std::size_t column) {
     if (!table.has_header) return false;
-    const std::string& name = table.names[column];
-    const std::string lower = normalised(name, true);
-    const auto ends_with_word = [&](std::string_view word) {
-        if (!lower.ends_with(word) || lower.size() != name.size()) return lower == word;
-        const std::size_t start = name.size() - word.size();
-        // After a gap, or at a capital as in PassengerId.
-        return start == 0 || name.find_first_of(" _-.", start - 1) == start - 1 ||
-               (name[start] != lower[start] && name[start - 1] == lower[start - 1]);
+    const std::string name = normalised(table.names[column], true);
+    const auto is_any = [&](std::initializer_list<std::string_view> words) {
+        return std::count(words.begin(), words.end(), name) != 0;
     };
-    return (column == 0 && (table.first_is_unnamed || lower == "index" || lower == "#" ||
-                            lower == "no" || lower == "no.")) ||
-           ends_with_word("id") || lower.starts_with("id_") || lower.starts_with("unnamed: ") ||
-           lower == "rownames" || lower == "编号" || lower == "序号";
+    if (column == 0 && (table.first_is_unnamed || is_any({"index", "#", "no", "no."}))) return true;
+    if (is_any({"rownames", "编号", "序号"}) || name.starts_with("id_") ||
+        name.starts_with("unnamed: "))
+        return true;
+    // Whatever its case or spacing, as in CUSTOMERID, unless that ends an ordinary word.
+    const std::string_view last_word = std::string_view(name).substr(name.find_last_of(" _-.") + 1);
+    const auto ordinary = {"paid",   "valid", "acid",  "grid",  "hybrid", "fluid",
+                           "liquid", "solid", "lipid", "humid", "oid"};
+    return name.ends_with("id") && last_word.size() != 3 &&
+           std::none_of(ordinary.begin(), ordinary.end(),
+                        [&](const char* word) { return name.ends_with(word); });
 }
 
 std::optional<std::string> why_useless(ColumnKind kind, ColumnProfile& found,

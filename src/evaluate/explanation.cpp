@@ -103,6 +103,7 @@ std::vector<Effect> influences(const Model& model) {
             variances[i] -= category_means[i] * category_means[i];
     }
     std::vector<Effect> effects;
+    effects.reserve(variances.size());
     for (const double variance : variances) {
         effects.push_back({effects.size(), std::sqrt(std::max(0.0, variance) /
                                                      static_cast<double>(planes.planes()))});

@@ -139,7 +139,6 @@ std::vector<std::size_t> thinned(std::vector<std::size_t> rows, std::size_t most
 double fit_temperature(const Predictor& predictor, const Report& report, const Examples& examples,
                        const Options& options, bool may_train, const ProgressCallback& progress) {
     constexpr std::size_t folds = 5;
-    constexpr std::size_t enough_held_out = 400;
     const std::size_t planes = plane_count(predictor);
     const std::size_t classes = std::max<std::size_t>(2, planes);
     std::vector<std::size_t> used;
@@ -157,8 +156,9 @@ double fit_temperature(const Predictor& predictor, const Report& report, const E
                           options.algorithm == Algorithm::kernel ||
                           used.size() < 10 * feature_count(predictor);
     // A textbook learner may have taken its whole budget, and five more would be felt.
-    const bool affordable = !defaults_of(options.algorithm).is_textbook() ||
-                            report.epochs * used.size() * row_size * planes < 100'000'000;
+    const std::size_t work = report.epochs * used.size() * row_size * planes;
+    const bool affordable = !defaults_of(options.algorithm).is_textbook() || work < 100'000'000;
+    const std::size_t enough_held_out = work < 20'000'000 ? 400 : 30;
     ScoreSample sample(examples, planes);
     if (!may_train || !too_sure || !affordable || used.size() < 2 * folds * classes) {
         sample.add(predictor, thinned(std::move(used), most), options.threads);

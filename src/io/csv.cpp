@@ -138,14 +138,37 @@ private:
 
     void index_blocks(std::string_view text) {
         RecordReader reader(text, dialect_);
+        std::string_view last;
         try {
             while (const auto record = reader.next()) {
+                last = *record;
                 if (rows++ % block_rows == 0) block_starts_.push_back(record->data());
             }
         } catch (const UnclosedQuote& quote) {
             throw InputError(locate_line(file_, quote.place) +
                              ": a quote opens a value here, and none closes it");
         }
+        if (rows > 2 && is_total(reader.split(last))) {
+            --rows;
+            notes.push_back(
+                fmt::format("passed over the last line, which has totals: {}", in_quotes(last)));
+        }
+    }
+
+    /// A spreadsheet's sums: a word such as Total that no row above has, and otherwise only
+    /// numbers.
+    [[nodiscard]] bool is_total(std::span<const Cell> cells) const {
+        const auto words = {"total", "totals", "total:", "grand total", "sum", "合计", "总计"};
+        if (std::count(words.begin(), words.end(), normalised(cells[0].text, true)) == 0 ||
+            !std::all_of(cells.begin() + 1, cells.end(),
+                         [](const Cell& cell) { return cell.is_number() || cell.text.empty(); })) {
+            return false;
+        }
+        RecordReader reader = reader_at(0);
+        for (std::size_t row = 0; row + 1 < std::min<std::size_t>(rows, 10'000); ++row) {
+            if (reader.split(reader.next().value())[0].text == cells[0].text) return false;
+        }
+        return true;
     }
 
     /// Empty cells after the last column do no harm.

@@ -33,7 +33,6 @@ using KernelsOf =
 
 /// All that one target offers. Highway can't dispatch templates, so it dispatches this.
 struct Table {
-    std::int64_t target;
     std::tuple<KernelsOf<float>, KernelsOf<double>> kernels;
     VectorKernels vectors;
 };
@@ -57,8 +56,8 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, all_finite<T>},
                                      choose_dot<SparseRow<T, std::int64_t>>};
 
 const Table* table() {
-    static constexpr Table table = {
-        HWY_TARGET, {kernels_of<float>, kernels_of<double>}, {dot_vectors, add_scaled, rotate}};
+    static constexpr Table table = {{kernels_of<float>, kernels_of<double>},
+                                    {dot_vectors, add_scaled, rotate}};
     return &table;
 }
 
@@ -94,8 +93,6 @@ TileKernels<T> tile_kernels() {
 }
 
 VectorKernels vector_kernels() { return HWY_DYNAMIC_DISPATCH(table)()->vectors; }
-
-std::string_view target_name() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(table)()->target); }
 
 template DotKernel<DenseRow<float>> dot_kernel(const Panels<float>&, std::size_t);
 template DotKernel<DenseRow<double>> dot_kernel(const Panels<double>&, std::size_t);

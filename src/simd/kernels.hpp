@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <span>
-#include <string_view>
 
 #include "simd/row.hpp"
 
@@ -56,8 +55,5 @@ struct ElementKernels {
 
 template <class T>
 ElementKernels<T> element_kernels();
-
-/// The instruction set in use, such as "AVX2".
-std::string_view target_name();
 
 }  // namespace rosenblatt::simd

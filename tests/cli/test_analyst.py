@@ -58,7 +58,7 @@ def test_an_order_of_dates_that_nothing_shows_is_asked_for():
 
 
 @pytest.mark.parametrize(
-    "header", [",x,y", '"x","y"', "id,x,y", "CustomerID,x,y", "Unnamed: 0,x,y"]
+    "header", [",x,y", '"x","y"', "id,x,y", "CUSTOMERID,x,y", "Unnamed: 0,x,y"]
 )
 def test_identifiers_are_left_out(header):
     rows = "".join(f"{i},{i % 7},{i % 7 > 3}\n" for i in range(1, 30))
@@ -171,7 +171,7 @@ def test_probabilities_are_calibrated(train, test, most):
 
 def calibration_error(confidence, guesses, path):
     lines = (
-        lzma.open(path, "rt").read() if path.suffix == ".xz" else path.read_text()
+        lzma.decompress(path.read_bytes()).decode() if path.suffix == ".xz" else path.read_text()
     ).splitlines()
     truth = [
         line.split()[-1].rstrip(".") if "," in line else line.split()[0]

@@ -37,7 +37,10 @@ def test_counts_are_decimal():
     assert ask("train", IRIS, "--epochs", "010")["epochs"] == 10
 
 
-@pytest.mark.parametrize("command", [(), ("train",), ("predict",), ("eval",), ("show",), ("demo",)])
+@pytest.mark.parametrize(
+    "command",
+    [(), ("train",), ("predict",), ("eval",), ("show",), ("demo",), ("cv",), ("separable",)],
+)
 def test_help_has_examples(command):
     assert "Examples:\n  rosenblatt" in run(*command, "--help").stdout
 

@@ -66,6 +66,7 @@ SAVED_FORMS = {
     "normal form": table(changed(2, lambda cell: unicodedata.normalize("NFD", cell), only=3)),
     "no-break space": table(changed(2, lambda cell: cell.replace(" ", "\u00a0"), only=1)),
     "full-width digits": table(changed(1, lambda _: "１.２５", only=1)),
+    "totals": CLEAN + "Total,140.25,,27\n",
     "an unlabelled row": CLEAN + "9e9,1,Paris,\n",
     "gzip": gzip.compress(CLEAN.encode()),
     "two gzip streams": gzip.compress(CLEAN[:99].encode()) + gzip.compress(CLEAN[99:].encode()),

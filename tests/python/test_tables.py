@@ -84,7 +84,7 @@ def test_unseen_categories_and_missing_columns():
         assert model.predict(pd.DataFrame({"job": ["pilot"], "age": [-9]})).tolist() == ["NA"]
     with pytest.raises(ValueError, match='lacks the column "age"'):
         model.predict(pd.DataFrame({"job": ["cook"]}))
-    with pytest.raises(ValueError, match='row 0 .* column "age": expected a number, found "inf"'):
+    with pytest.raises(ValueError, match=r'row 0 .* column "age": expected a number, found "inf"'):
         model.predict(pd.DataFrame({"job": ["cook"], "age": [np.inf]}))
 
 
