@@ -17,6 +17,11 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
+def _as_given(columns: Any) -> list[str]:
+    """The core takes a column by name, or by its number from 1."""
+    return [c if isinstance(c, str) else str(c + 1) for c in ([] if columns is None else columns)]
+
+
 class TableClassifier(Classifier):
     """The command line's encoding in front of any of the estimators, for pandas and polars frames.
 
@@ -103,33 +108,22 @@ class TableClassifier(Classifier):
         classes, labels = _labels.find_classes(
             _labels.as_vector(y, rows, "TableClassifier"), weights
         )
-        settings = {
-            **{
-                name: self._columns_in(getattr(self, name))
-                for name in ("ignore", "categorical", "text")
-            },
-            "weight": ""
-            if weights is None
-            else "sample_weight"
-            if names
-            else str(len(columns) + 1),
+        spellings = [str(label) for label in classes]
+        settings: dict[str, Any] = {
+            **{name: _as_given(getattr(self, name)) for name in ("ignore", "categorical", "text")},
+            "weight": "",
             "scale": self.scale,
             "day_first": self.day_first,
-            "classes": [str(label) for label in classes],
+            "classes": spellings,
         }
-        more = {} if weights is None else {"sample_weight": weights}
+        # The core takes the weights and the labels as further columns.
+        added: dict[str, _frames.Column] = {}
+        if weights is not None:
+            added["sample weight"] = weights
+            settings["weight"] = "sample weight" if names else str(len(columns) + 1)
         label_name = getattr(y, "name", None)
-        label_column = labels, [str(label) for label in classes]
-        frame = (
-            names
-            and [
-                *names,
-                *more,
-                label_name if isinstance(label_name, str) and label_name else "label",
-            ],
-            [*columns, *more.values(), label_column],
-            rows,
-        )
+        added[label_name if isinstance(label_name, str) and label_name else "label"] = labels, spellings
+        frame = [*names, *added] if names else [], [*columns, *added.values()], rows
         options = learner._options_for_call(learner._checked_options(), classes)
         model, report, self.notes_ = _core.train_on_frame(frame, options, settings)
 
@@ -140,11 +134,6 @@ class TableClassifier(Classifier):
         self._keep_report(report, learner.trace)
         self._take_model(model)
         return self
-
-    @staticmethod
-    def _columns_in(given: Any) -> list[str]:
-        """The core counts columns from 1."""
-        return [c if isinstance(c, str) else str(c + 1) for c in ([] if given is None else given)]
 
     def _take_model(self, model: _core.Model) -> None:
         self._model = model

@@ -104,15 +104,20 @@ std::size_t table_width(Sample sample, std::size_t least) {
     return width;
 }
 
+/// A row of data may start with # too, as colours and ticket numbers do.
+bool is_comment(const SampleRow& row, std::size_t width) {
+    return row.record.starts_with("# ") || (row.record.starts_with('#') && !row.fits(width));
+}
+
 /// A spreadsheet pads a title with empty cells to the width of the table.
 bool may_be_note(const SampleRow& row, std::size_t width) {
-    if (!row.fits(width) || row.record.starts_with('#')) return true;
+    if (!row.fits(width) || is_comment(row, width)) return true;
     return !row.numeric[0] && width > 1 && filled_cells(row) < width && row.filled_width() <= 2;
 }
 
 /// Without a header below it, a line is passed over only if it can't be a damaged row.
 bool is_surely_note(const SampleRow& row, std::size_t width) {
-    if (row.record.starts_with('#')) return true;
+    if (is_comment(row, width)) return true;
     const bool has_number =
         std::find(row.numeric.begin(), row.numeric.end(), true) != row.numeric.end();
     return width > 1 && !has_number &&

@@ -124,6 +124,10 @@ def test_quoted_line_breaks_across_blocks_and_threads():
     assert models[0] == models[1] == models[2]
 
 
+def test_a_row_may_start_with_a_hash():
+    assert learn("#f00,1,a\nred,2,b\n#f00,3,a\n")["rows"] == 3
+
+
 def test_bare_quotes_in_tab_separated_text():
     assert learn('a\t"he said\t1\nb\tfine"\t0\na\t"x" y\t1\nb\tok\t0\n')["rows"] == 4
 
