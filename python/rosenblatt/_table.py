@@ -122,7 +122,10 @@ class TableClassifier(Classifier):
             added["sample weight"] = weights
             settings["weight"] = "sample weight" if names else str(len(columns) + 1)
         label_name = getattr(y, "name", None)
-        added[label_name if isinstance(label_name, str) and label_name else "label"] = labels, spellings
+        added[label_name if isinstance(label_name, str) and label_name else "label"] = (
+            labels,
+            spellings,
+        )
         frame = [*names, *added] if names else [], [*columns, *added.values()], rows
         options = learner._options_for_call(learner._checked_options(), classes)
         model, report, self.notes_ = _core.train_on_frame(frame, options, settings)
