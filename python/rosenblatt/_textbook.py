@@ -78,22 +78,9 @@ class DualPerceptron(LinearEstimator):
             self.alpha_ = alpha[0] if len(alpha) == 1 else alpha
 
 
-class PocketPerceptron(LinearEstimator):
-    """Keeps the weights with the fewest training errors that the rule has met.
+class _ShuffledByDefault(Estimator):
+    """The parameters that the pocket and voted learners share."""
 
-    The parameters and attributes are `Perceptron`'s. By default it corrects a misclassified row at
-    random, 1,000 times for each class; `shuffle=False` takes the rows in turn.
-
-    Examples
-    --------
-    >>> from rosenblatt import PocketPerceptron
-    >>> X, y = [[1], [2], [3], [4], [5], [6], [7]], [0, 0, 0, 1, 1, 1, 0]
-    >>> PocketPerceptron().fit(X, y).predict(X)
-    array([0, 0, 0, 1, 1, 1, 1])
-    """
-
-    _algorithm = "pocket"
-    _shuffled_order = "random-mistake"
     _parameter_constraints: ClassVar[dict[str, list[Any]]] = COMMON_CONSTRAINTS
 
     def __init__(
@@ -128,7 +115,25 @@ class PocketPerceptron(LinearEstimator):
         self.n_jobs = n_jobs
 
 
-class VotedPerceptron(Estimator):
+class PocketPerceptron(_ShuffledByDefault, LinearEstimator):
+    """Keeps the weights with the fewest training errors that the rule has met.
+
+    The parameters and attributes are `Perceptron`'s. By default it corrects a misclassified row at
+    random, 1,000 times for each class; `shuffle=False` takes the rows in turn.
+
+    Examples
+    --------
+    >>> from rosenblatt import PocketPerceptron
+    >>> X, y = [[1], [2], [3], [4], [5], [6], [7]], [0, 0, 0, 1, 1, 1, 0]
+    >>> PocketPerceptron().fit(X, y).predict(X)
+    array([0, 0, 0, 1, 1, 1, 1])
+    """
+
+    _algorithm = "pocket"
+    _shuffled_order = "random-mistake"
+
+
+class VotedPerceptron(_ShuffledByDefault):
     """Every weight vector that the rule went through votes, by how long it survived.
 
     The parameters are `Perceptron`'s, and the default `max_iter` is 20,000 / rows, kept within 1 to
@@ -146,35 +151,3 @@ class VotedPerceptron(Estimator):
     """
 
     _algorithm = "voted"
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = COMMON_CONSTRAINTS
-
-    def __init__(
-        self,
-        *,
-        max_iter: int | None = None,
-        max_updates: int | None = None,
-        eta0: float = 1.0,
-        margin: float | None = 0.0,
-        multiclass: str = "ovr",
-        shuffle: bool = True,
-        order: str | None = None,
-        init: str | ArrayLike = "zeros",
-        trace: bool = False,
-        fit_intercept: bool = True,
-        class_weight: dict[Any, float] | str | None = None,
-        random_state: int | np.random.RandomState | None = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.max_iter = max_iter
-        self.max_updates = max_updates
-        self.eta0 = eta0
-        self.margin = margin
-        self.multiclass = multiclass
-        self.shuffle = shuffle
-        self.order = order
-        self.init = init
-        self.trace = trace
-        self.fit_intercept = fit_intercept
-        self.class_weight = class_weight
-        self.random_state = random_state
-        self.n_jobs = n_jobs
