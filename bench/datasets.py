@@ -46,6 +46,16 @@ def separable(rows: int, columns: int, seed: int, flipped: int = 0) -> Data:
     return x, y
 
 
+def thin_gap(rows: int, columns: int, seed: int) -> Data:
+    """Separable, with each row moved a ten-thousandth away from the plane."""
+    rng = np.random.default_rng(seed)
+    x = rng.standard_normal((rows, columns))
+    normal = rng.standard_normal(columns)
+    sides = np.sign(x @ normal)
+    x += 1e-4 * np.outer(sides, normal / np.linalg.norm(normal))
+    return x.astype(np.float32), (sides > 0).astype(np.int32)
+
+
 def zipf(rows: int, columns: int, seed: int) -> Data:
     """About 60 values in a row, with column j drawn in proportion to 1/j."""
     rng = np.random.default_rng(seed)

@@ -27,11 +27,11 @@ struct Outcome {
     std::uint64_t epochs;
 };
 
-/// Times the textbook rule in shuffled order, up to the finished model, and then writes that
+/// Times the textbook rule, up to the finished model, and then writes that
 /// model's predictions.
 extern "C" Outcome rosenblatt_fit(const Matrix* matrix, const rb::Label* labels,
                                   std::size_t classes, std::uint64_t epochs, std::uint64_t seed,
-                                  rb::Label* predictions) {
+                                  std::uint64_t shuffle, rb::Label* predictions) {
     const auto start = std::chrono::steady_clock::now();
     rb::LinearModel model;
     rb::Report report;
@@ -39,7 +39,7 @@ extern "C" Outcome rosenblatt_fit(const Matrix* matrix, const rb::Label* labels,
         rb::Trainer trainer(matrix->columns, classes,
                             {.algorithm = rb::Algorithm::primal,
                              .epochs = epochs,
-                             .order = rb::Order::shuffle,
+                             .order = shuffle != 0 ? rb::Order::shuffle : rb::Order::cyclic,
                              .seed = seed});
         report = trainer.fit({matrix->view(), {labels, matrix->rows}});
         model = trainer.model();

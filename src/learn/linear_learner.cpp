@@ -19,9 +19,10 @@ void run_until_stopped(Weights<T>& weights, Run& run, bool whole) {
     if (whole && run.options.plateau && !searches(run.options)) {
         watch.emplace(weights, run.problems, run.batch, run.options, run.epoch_limit);
     }
+    Shortlist<T> shortlist(weights, run);
     while (run.begin_epoch()) {
         if (run.epochs() == 0) std::fill(weights.separated.begin(), weights.separated.end(), 0);
-        run_pass(weights, run);
+        run_pass(weights, run, shortlist);
         run.end_epoch(whole);
         if (watch) watch->end_epoch(run.epochs());
     }

@@ -28,14 +28,14 @@ public:
         if (options_.penalty.applies()) penalty_.emplace(weights, planes_, options_);
     }
 
-    /// Returns false once no problem may make another update.
+    /// Returns whether the row caused an update.
     bool visit(const Row& x, const Row& upcoming, std::size_t row) {
         if (penalty_) scorer_.set_scale(penalty_->prepare(x));
         scorer_.load(x, upcoming);
         const std::span<const Step> steps = rule_.test(scorer_, row);
         const double scale = penalty_ ? penalty_->advance() : 1;
         ++visits_;
-        if (steps.empty()) return true;
+        if (steps.empty()) return false;
 
         if (watched_) {
             update_and_tell(x, row, steps);
@@ -43,8 +43,15 @@ public:
             for (const Step& step : steps) update(x, step, scale);
         }
         rule_.drop_finished([&](const Problem& problem) { leave(problem); });
-        return !rule_.problems().empty();
+        return true;
     }
+
+    /// Counts visits, up to so many in this pass, to rows that are known to cause no update.
+    void skip_to(std::uint64_t visits) { visits_ = visits; }
+
+    /// Whether no problem may make another update.
+    [[nodiscard]] bool is_done() const { return rule_.problems().empty(); }
+    [[nodiscard]] const Scorer<Row>& scorer() const { return scorer_; }
 
     /// Must follow the last visit.
     void finish() {
@@ -74,7 +81,7 @@ private:
     double add_row(const Row& x, T step, T* w, double* sums, double age, double peak) const {
         const std::size_t spacing = weights_.layout().width;
         if constexpr (!Row::is_sparse) {
-            if (spacing == 1 && x.size > tiny_row) return kernels_.add(x, step, w, sums, age);
+            if (spacing == 1 && x.size > simd::tiny_row) return kernels_.add(x, step, w, sums, age);
         }
         T largest = 0;
         for (std::size_t i = 0; i < x.size; ++i) {

@@ -6,6 +6,7 @@
 
 #include "learn/linear_visitor.hpp"
 #include "learn/row_order.hpp"
+#include "learn/screen.hpp"
 #include "support/parallel.hpp"
 
 namespace rosenblatt {
@@ -21,45 +22,98 @@ std::size_t work_per_row(const Matrix& matrix, std::size_t planes) {
     return ((RowOf<Matrix>::is_sparse ? 4 : 1) * values + 32) * planes;
 }
 
-/// Starts to fetch what must be at hand before the row itself can be fetched and judged.
+/// Takes some of the problems through the rows of one pass.
 template <class Matrix>
-void prefetch_row_facts(const Matrix& matrix, const Batch& batch, std::size_t row) {
-    __builtin_prefetch(&batch.labels()[row]);
-    if (!batch.weights().empty()) __builtin_prefetch(&batch.weights()[row]);
-    if constexpr (RowOf<Matrix>::is_sparse) __builtin_prefetch(&matrix.offsets[row]);
-}
+class Walk {
+    using T = typename Matrix::Value;
 
-/// Visits the rows in order, calling after_block(rows, share done) as long as that returns true.
-template <class Matrix, class AfterBlock>
-void visit_rows(LinearVisitor<RowOf<Matrix>>& visitor, const Matrix matrix, const Batch& batch,
-                RowOrder order, std::size_t block, AfterBlock after_block) {
-    const std::size_t ahead = fetch_distance(matrix);
-    // The queue holds a block, and as much of the next as the prefetching looks into.
-    std::array<std::size_t, largest_block + 2 * longest_fetch_distance> queue;
-    std::size_t queued = 0;
-    for (bool last = false; !last;) {
-        const std::size_t carried = queued;
-        queued += order.next(std::span(queue).subspan(queued, block + 2 * ahead - queued));
-        if (batch.size() != matrix.rows) {
-            for (std::size_t i = carried; i < queued; ++i) queue[i] = batch.row_number(queue[i]);
-        }
-        last = order.remaining() == 0;
-        const std::size_t ready = last ? queued : block;
-        if (last) std::fill_n(&queue[queued], 2 * ahead, 0);
+public:
+    Walk(const Matrix& matrix, Weights<T>& weights, std::span<Problem* const> problems, Run& run)
+        : visitor(weights, problems, run),
+          batch_(run.batch),
+          source_{matrix, batch_.labels().data(),
+                  batch_.weights().empty() ? nullptr : batch_.weights().data()},
+          screen_(visitor.scorer(), weights.planes, *problems[0], source_, run.options) {}
 
-        for (std::size_t i = 0; i < ready; ++i) {
-            prefetch_row_facts(matrix, batch, queue[i + 2 * ahead]);
-            if (!visitor.visit(row_at(matrix, queue[i]), row_at(matrix, queue[i + ahead]),
-                               queue[i])) {
-                return;
+    /// Visits all the rows, calling after_block(rows, share done) as long as that returns true.
+    template <class AfterBlock>
+    void through(RowOrder order, std::size_t block, AfterBlock after_block) {
+        const std::size_t padding = source_.far();
+        // The queue holds a block, and as much of the next as the prefetching looks into.
+        std::array<std::size_t, largest_block + 2 * lookahead_padding> queue;
+        std::size_t queued = 0;
+        for (std::size_t done = 0; done < batch_.size();) {
+            const std::size_t carried = queued;
+            queued += order.next(std::span(queue).subspan(queued, block + padding - queued));
+            if (batch_.size() != source_.matrix.rows) {
+                for (std::size_t i = carried; i < queued; ++i)
+                    queue[i] = batch_.row_number(queue[i]);
             }
+            const std::size_t ready = order.remaining() == 0 ? queued : block;
+            if (order.remaining() == 0) std::fill_n(&queue[queued], padding, 0);
+            visit(
+                {queue.data(), ready}, [&](std::size_t i) { return done + i; },
+                [] { return true; });
+            if (visitor.is_done()) return;
+            std::copy(queue.data() + ready, queue.data() + queued, queue.data());
+            queued -= ready;
+            visitor.skip_to(done += ready);
+            if (!after_block(ready, share_of(done))) return;
         }
-        std::copy(queue.data() + ready, queue.data() + queued, queue.data());
-        queued -= ready;
-        const double left = static_cast<double>(order.remaining() + queued);
-        if (!after_block(ready, 1 - left / static_cast<double>(batch.size()))) return;
     }
-}
+
+    /// The same, with the same result, for only the rows of a shortlist.
+    template <class AfterBlock>
+    void through(Shortlist<T>& list, std::size_t block, AfterBlock after_block) {
+        for (std::size_t done = 0; done < batch_.size();) {
+            const auto all = list.positions();
+            const auto first =
+                static_cast<std::size_t>(std::ranges::lower_bound(all, done) - all.begin());
+            const auto positions = all.subspan(first, std::min(block, all.size() - first));
+            bool holds = true;
+            const std::size_t visited = visit(
+                {list.rows() + first, positions.size()},
+                [&](std::size_t i) { return positions[i]; },
+                [&] { return holds = list.still_holds(); });
+            if (visitor.is_done()) return;
+            done = visited == 0 ? batch_.size() : positions[visited - 1] + 1;
+            visitor.skip_to(done);
+            if (!holds) list.renew();
+            if (!after_block(visited, share_of(done))) return;
+        }
+    }
+
+    LinearVisitor<RowOf<Matrix>> visitor;
+
+private:
+    /// Visits listed rows until, after an update, `may_go_on` says no. Returns how many that was.
+    template <class Position, class MayGoOn>
+    std::size_t visit(std::span<const std::size_t> rows, Position position, MayGoOn may_go_on) {
+        const bool screens = screen_.prepare(row_at(source_.matrix, rows.empty() ? 0 : rows[0]));
+        std::size_t stops = 0;
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            if (screens) {
+                i += screen_.count_safe(rows.subspan(i));
+                if (i == rows.size()) break;
+            }
+            visitor.skip_to(position(i));
+            const bool updated =
+                visitor.visit(row_at(source_.matrix, rows[i]), source_.upcoming(&rows[i]), rows[i]);
+            stops += screens || updated ? 1 : 0;
+            if (updated && (visitor.is_done() || !may_go_on())) return i + 1;
+        }
+        screen_.note(stops, rows.size());
+        return rows.size();
+    }
+
+    [[nodiscard]] double share_of(std::size_t rows) const {
+        return static_cast<double>(rows) / static_cast<double>(batch_.size());
+    }
+
+    const Batch& batch_;
+    Lookahead<Matrix> source_;
+    Screen<Matrix> screen_;
+};
 
 /// Deals the running problems out in runs of whole panels, so that no two threads write to one.
 std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layout,
@@ -86,31 +140,36 @@ std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layou
 }
 
 template <class T, class Matrix>
-void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run) {
+void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlist<T>& shortlist) {
     const Batch& batch = run.batch;
     const auto shares = share_out(run, weights.layout(), batch.size() * work_per_row(matrix, 1));
     const std::size_t row_work = work_per_row(matrix, weights.layout().planes);
     // A search mostly ends within a few rows.
     const std::size_t block = std::clamp<std::size_t>(4 * work_per_thread / row_work, 1,
                                                       searches(run.options) ? 16 : largest_block);
+    const bool is_listed = shortlist.prepare();
     std::atomic<bool> failed = false;
 
     const auto run_share = [&](std::size_t share, unsigned worker) {
-        LinearVisitor<RowOf<Matrix>> visitor(weights, shares[share], run);
+        Walk<Matrix> walk(matrix, weights, shares[share], run);
+        const auto after_block = [&](std::size_t rows, double fraction) {
+            if (worker == 0) run.tell_progress(rows * row_work, fraction);
+            return !failed;
+        };
         try {
-            visit_rows(
-                visitor, matrix, batch,
-                RowOrder(batch.size(), run.options.order.value(), run.options.seed, weights.passes),
-                block, [&](std::size_t rows, double fraction) {
-                    if (worker == 0) run.tell_progress(rows * row_work, fraction);
-                    return !failed;
-                });
+            if (is_listed) {
+                walk.through(shortlist, block, after_block);
+            } else {
+                walk.through(RowOrder(batch.size(), run.options.order.value(), run.options.seed,
+                                      weights.passes),
+                             block, after_block);
+            }
         } catch (...) {
             failed = true;
-            visitor.finish();
+            walk.visitor.finish();
             throw;
         }
-        visitor.finish();
+        walk.visitor.finish();
     };
     parallel_for(shares.size(), static_cast<unsigned>(shares.size()), std::ref(run_share));
 }
@@ -118,17 +177,17 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run) {
 }  // namespace
 
 template <class T>
-void run_pass(Weights<T>& weights, Run& run) {
+void run_pass(Weights<T>& weights, Run& run, Shortlist<T>& shortlist) {
     std::visit(
         [&]<class Matrix>(const Matrix& matrix) {
             if constexpr (std::is_same_v<T, typename Matrix::Value>)
-                run_pass_over(matrix, weights, run);
+                run_pass_over(matrix, weights, run, shortlist);
         },
         run.batch.rows());
     ++weights.passes;
 }
 
-template void run_pass(Weights<float>&, Run&);
-template void run_pass(Weights<double>&, Run&);
+template void run_pass(Weights<float>&, Run&, Shortlist<float>&);
+template void run_pass(Weights<double>&, Run&, Shortlist<double>&);
 
 }  // namespace rosenblatt

@@ -10,8 +10,8 @@
 namespace rosenblatt {
 
 /// One run of the rule, with its own end. `ovr` has a problem for each plane; otherwise there is
-/// one for all. Each has its own cache line, since threads work on different ones at once.
-struct alignas(cache_line) Problem {
+/// one for all. Each is well apart from the next, since threads work on different ones at once.
+struct alignas(4 * cache_line) Problem {
     std::size_t first_plane = 0;
     std::size_t planes = 1;
     std::optional<StopReason> stopped = {};

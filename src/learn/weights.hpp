@@ -81,10 +81,10 @@ private:
     Weights(Planes<T> start, const Options& options)
         : planes(std::move(start)), visits(layout().planes), separated(layout().planes) {
         if (options.algorithm == Algorithm::averaged) {
-            sums = Buffer<double>(layout().size());
+            sums = resident_buffer<double>(layout().size());
             bias_sums.resize(layout().planes);
         }
-        if (options.penalty.l1 > 0) paid = Buffer<double>(layout().size());
+        if (options.penalty.l1 > 0) paid = resident_buffer<double>(layout().size());
     }
 
     [[nodiscard]] LinearModel last() const {

@@ -13,8 +13,8 @@ namespace rosenblatt {
 /// The planes (w, b) of a linear model, laid out for the kernels.
 template <class T>
 struct Planes {
-    /// Each has its own cache line, since threads update different planes at once.
-    struct alignas(cache_line) Plane {
+    /// Each is well apart from the next, since threads update different planes at once.
+    struct alignas(4 * cache_line) Plane {
         std::size_t start = 0;
         double bias = 0;
         /// No |weight| is larger. The bound on rounding errors rests on this.
@@ -26,7 +26,7 @@ struct Planes {
     std::vector<Plane> each;
 
     explicit Planes(const WeightLayout& shape)
-        : layout(shape), weights(shape.size()), each(shape.planes) {
+        : layout(shape), weights(resident_buffer<T>(shape.size())), each(shape.planes) {
         for (std::size_t k = 0; k < each.size(); ++k) each[k].start = layout.start(k);
     }
 

@@ -21,9 +21,6 @@
 
 namespace rosenblatt {
 
-/// Up to this many values, a plain loop is quicker than a call to a kernel.
-constexpr std::size_t tiny_row = 6;
-
 /// Both ends are NaN when nothing is known, so that no comparison with them holds.
 struct Interval {
     double low;
@@ -77,8 +74,8 @@ public:
         panels_ = {planes.weights.data(), planes.layout.width, planes.layout.stride(),
                    panel_numbers_};
         kernel_ = simd::dot_kernel<Row>(panels_, planes.layout.features);
-        is_tiny_ =
-            !Row::is_sparse && planes.layout.planes == 1 && planes.layout.features <= tiny_row;
+        is_tiny_ = !Row::is_sparse && planes.layout.planes == 1 &&
+                   planes.layout.features <= simd::tiny_row;
         if (!is_tiny_) set_row_size(planes.layout.features);
     }
 
@@ -117,6 +114,20 @@ public:
             for (const std::size_t k : chosen_) note_update(k);
         }
         scale_ = scale;
+    }
+
+    /// Whether rows can be put to a hurdle: only with one plane that lies by itself.
+    [[nodiscard]] bool has_hurdle() const { return kernel_.count_clear != nullptr; }
+    [[nodiscard]] std::size_t count_clear(const Lookahead<typename Row::Matrix>& source,
+                                          std::span<const std::size_t> rows,
+                                          const simd::Hurdle& hurdle) const {
+        return kernel_.count_clear(source, rows, panels_, hurdle);
+    }
+    [[nodiscard]] RoundingBound rounding_for(std::size_t size) const {
+        const auto terms = static_cast<double>(static_cast<std::ptrdiff_t>(size));
+        return rounding_bound<T>(terms, kernel_.roundings != 0
+                                            ? static_cast<double>(kernel_.roundings)
+                                            : terms + simd::extra_roundings);
     }
 
     /// Holds y·score, where y is 1 or −1.
@@ -201,9 +212,7 @@ private:
 
     void set_row_size(std::size_t size) {
         size_ = static_cast<double>(static_cast<std::ptrdiff_t>(size));
-        rounding_ =
-            rounding_bound<T>(size_, kernel_.roundings != 0 ? static_cast<double>(kernel_.roundings)
-                                                            : size_ + simd::extra_roundings);
+        rounding_ = rounding_for(size);
     }
 
     const Planes<T>& planes_;
@@ -223,14 +232,5 @@ private:
     double squared_norm_ = 0;
     double error_ = 0;
 };
-
-constexpr std::size_t longest_fetch_distance = 24;
-
-/// How many places ahead to fetch a row, for it to arrive in time yet still be in the cache.
-template <class Matrix>
-std::size_t fetch_distance(const Matrix& matrix) {
-    const std::size_t bytes = matrix.values.size_bytes() * (RowOf<Matrix>::is_sparse ? 2 : 1);
-    return std::clamp<std::size_t>(8192 * matrix.rows / (bytes + 1), 1, longest_fetch_distance);
-}
 
 }  // namespace rosenblatt

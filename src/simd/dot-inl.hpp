@@ -24,14 +24,15 @@ constexpr std::size_t largest_tile = 10;
 
 /// Multiplies x[begin, end) with `count` weight vectors in one pass, keeping `chains` independent
 /// sums for each. The first piece of a row sets the dots, and later ones add to them.
-template <std::size_t count, std::size_t chains, class T>
+template <std::size_t count, std::size_t chains, std::size_t bytes = cache_line, class T>
 HWY_INLINE double dot_tile(const T* x, const T* upcoming, std::size_t begin, std::size_t end,
                            const Panels<T>& panels, const std::size_t* chosen, double* dots) {
-    const Tag<T> tag;
-    constexpr std::size_t lanes = lanes_of<Tag<T>>;
+    using D = Tag<T, bytes>;
+    const D tag;
+    constexpr std::size_t lanes = lanes_of<D>;
     const T* w[count];
-    hn::Vec<Tag<T>> sums[chains][count];
-    hn::Vec<Tag<T>> squares[chains];
+    hn::Vec<D> sums[chains][count];
+    hn::Vec<D> squares[chains];
     for (std::size_t k = 0; k < count; ++k) w[k] = panels.weights + chosen[k] * panels.stride;
     for (std::size_t chain = 0; chain < chains; ++chain) {
         squares[chain] = hn::Zero(tag);
@@ -100,11 +101,12 @@ HWY_FLATTEN double dot_dense(const DenseRow<T>& x, const DenseRow<T>& upcoming,
     return squared_norm;
 }
 
-/// One short row and one vector, where the loops of dot_dense would cost as much as the sums.
-template <class T>
+/// One row and one vector, where the loops of dot_dense could cost as much as the sums.
+template <std::size_t chains, std::size_t bytes, class T>
 HWY_FLATTEN double dot_short(const DenseRow<T>& x, const DenseRow<T>& upcoming,
                              const Panels<T>& panels, double* dots) {
-    return dot_tile<1, 1>(x.values, upcoming.values, 0, x.size, panels, panels.chosen.data(), dots);
+    return dot_tile<1, chains, bytes>(x.values, upcoming.values, 0, x.size, panels,
+                                      panels.chosen.data(), dots);
 }
 
 // Sparse rows, or wider panels: the lanes run across the weight vectors.
@@ -166,6 +168,34 @@ HWY_FLATTEN double dot_across(const Row& row, const Row& upcoming, const Panels<
     return squared_norm;
 }
 
+// Many rows against one vector.
+
+template <auto dot, class Matrix, class T>
+HWY_FLATTEN std::size_t count_clear(const Lookahead<Matrix>& given,
+                                    std::span<const std::size_t> rows, const Panels<T>& panels,
+                                    const Hurdle& hurdle) {
+    // Local copies let the compiler take all that doesn't depend on the row out of the loop.
+    const Lookahead<Matrix> source = given;
+    static constexpr std::array<std::size_t, 1> first = {0};
+    const Panels<T> one = {panels.weights + panels.chosen[0] * panels.stride, 1, 0, first};
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const auto x = row_at(source.matrix, rows[i]);
+        if (x.is_sparse && x.size > hurdle.longest) return i;
+        double product = 0;
+        const double squared_norm = dot(x, source.upcoming(&rows[i]), one, &product);
+        const std::size_t side = source.labels[rows[i]] == hurdle.own ? 1 : 0;
+        if (!(Hurdle::signs[side] * product - hurdle.slope * squared_norm > hurdle.heights[side]))
+            return i;
+    }
+    return rows.size();
+}
+
+template <class Row, auto dot, class T = typename Row::Value>
+DotKernel<Row> width_one_kernel(const Panels<T>& panels, std::size_t roundings) {
+    if (panels.chosen.size() != 1) return {dot, roundings};
+    return {dot, roundings, count_clear<dot, typename Row::Matrix, T>};
+}
+
 template <class Row, class T = typename Row::Value>
 DotKernel<Row> choose_dot(const Panels<T>& panels, [[maybe_unused]] std::size_t columns) {
     switch (panels.width * sizeof(T)) {
@@ -179,12 +209,18 @@ DotKernel<Row> choose_dot(const Panels<T>& panels, [[maybe_unused]] std::size_t 
             break;
     }
     if constexpr (Row::is_sparse) {
-        return {dot_across<sizeof(T), Row>, 0};
+        return width_one_kernel<Row, dot_across<sizeof(T), Row>>(panels, 0);
     } else {
         constexpr std::size_t lanes = lanes_of<Tag<T>>;
-        const bool is_short = panels.chosen.size() == 1 && columns <= 8 * lanes;
-        return {is_short ? dot_short<T> : dot_dense<T>,
-                divide_up(std::min(columns, piece_size), lanes) + lanes + extra_roundings};
+        const std::size_t roundings =
+            divide_up(std::min(columns, piece_size), lanes) + lanes + extra_roundings;
+        if (panels.chosen.size() > 1 || columns > piece_size)
+            return width_one_kernel<Row, dot_dense<T>>(panels, roundings);
+        if (columns > 8 * lanes)
+            return width_one_kernel<Row, dot_short<4, cache_line, T>>(panels, roundings);
+        if (columns > tiny_row)
+            return width_one_kernel<Row, dot_short<1, cache_line, T>>(panels, roundings);
+        return width_one_kernel<Row, dot_short<1, sizeof(T), T>>(panels, 0);
     }
 }
 

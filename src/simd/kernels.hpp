@@ -3,10 +3,11 @@
 // Vector arithmetic, compiled for each instruction set. A caller asks for a kernel once per pass,
 // and gets a pointer to the version that suits this CPU and the shape of the job.
 
+#include <array>
 #include <cstddef>
 #include <span>
 
-#include "simd/row.hpp"
+#include "simd/lookahead.hpp"
 
 namespace rosenblatt::simd {
 
@@ -25,6 +26,19 @@ struct Panels {
     std::span<const std::size_t> chosen;
 };
 
+/// Up to this many values, a plain loop is quicker than vectors.
+constexpr std::size_t tiny_row = 6;
+
+/// A row clears this if it has at most `longest` entries and  sign·(w·x) − slope·‖x‖² > height.
+/// The sign and the height are the second ones if the row has the label `own`.
+struct Hurdle {
+    static constexpr std::array<double, 2> signs = {-1, 1};
+    std::array<double, 2> heights;
+    double slope;
+    Label own;
+    std::size_t longest;
+};
+
 template <class Row>
 struct DotKernel {
     /// Sets dots[k] to about wₖ·x for each vector of the chosen panels, and returns about ‖x‖².
@@ -34,6 +48,12 @@ struct DotKernel {
     /// The most roundings in the row's type that any one product passes through, or 0 if the only
     /// limit is the row's size plus `extra_roundings`. Further sums may be taken in double.
     std::size_t roundings;
+    /// How many of the listed rows in a row clear the hurdle, by the same sums. Null unless one
+    /// panel of width 1 is chosen.
+    std::size_t (*count_clear)(const Lookahead<typename Row::Matrix>& source,
+                               std::span<const std::size_t> rows,
+                               const Panels<typename Row::Value>& panels,
+                               const Hurdle& hurdle) = nullptr;
 };
 
 constexpr std::size_t extra_roundings = 8;

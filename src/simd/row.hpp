@@ -11,6 +11,7 @@ namespace rosenblatt {
 template <class T>
 struct DenseRow {
     using Value = T;
+    using Matrix = Dense<T>;
     static constexpr bool is_sparse = false;
 
     const T* values = nullptr;
@@ -22,6 +23,7 @@ struct DenseRow {
 template <class T, class Index>
 struct SparseRow {
     using Value = T;
+    using Matrix = Csr<T, Index>;
     static constexpr bool is_sparse = true;
 
     const T* values = nullptr;
@@ -47,5 +49,10 @@ SparseRow<T, Index> row_at(const Csr<T, Index>& matrix, std::size_t index) {
 
 template <class Matrix>
 using RowOf = decltype(row_at(Matrix{}, 0));
+
+/// The values that are stored, which for sparse rows leaves out the zeros.
+inline std::size_t value_count(const Rows& rows) {
+    return std::visit([](const auto& matrix) { return matrix.values.size(); }, rows);
+}
 
 }  // namespace rosenblatt

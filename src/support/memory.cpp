@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t huge_page = std::size_t{2} << 20;
 
+/// Linux aligns a mapping for huge pages only if it is a whole number of them.
+std::size_t mapped_size(std::size_t bytes) { return divide_up(bytes, huge_page) * huge_page; }
+
 }  // namespace
 
 void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
@@ -24,22 +27,23 @@ void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_
 
 void ReleaseZeroed::operator()(void* start) const {
     if (bytes >= huge_page) {
-        munmap(start, bytes);
+        munmap(start, mapped_size(bytes));
     } else {
         operator delete(start, std::align_val_t(cache_line));
     }
 }
 
 std::unique_ptr<void, ReleaseZeroed> allocate_zeroed(std::size_t count, std::size_t item_size) {
-    if (count > std::numeric_limits<std::size_t>::max() / item_size) throw std::bad_alloc();
+    if (count > std::numeric_limits<std::size_t>::max() / 2 / item_size) throw std::bad_alloc();
     const std::size_t bytes = count * item_size;
     if (bytes < huge_page) {
         void* start = operator new(bytes, std::align_val_t(cache_line));
         return {std::memset(start, 0, bytes), {bytes}};
     }
-    void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void* start = mmap(nullptr, mapped_size(bytes), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
-    prefer_huge_pages(start, bytes);
+    prefer_huge_pages(start, mapped_size(bytes));
     return {start, {bytes}};
 }
 

@@ -49,6 +49,15 @@ private:
     std::unique_ptr<void, ReleaseZeroed> memory_;
 };
 
+/// A buffer that takes up all its memory at once. A page that is first read and later written
+/// costs two faults, and the second stops every thread.
+template <class T>
+Buffer<T> resident_buffer(std::size_t size) {
+    Buffer<T> buffer(size);
+    for (std::size_t i = 0; i < size; i += 4096 / sizeof(T)) buffer[i] = T{};
+    return buffer;
+}
+
 /// A zeroed vector that is quick to make even when it is large.
 template <class T>
 std::vector<T> large_vector(std::size_t size) {

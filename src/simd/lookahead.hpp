@@ -1,0 +1,51 @@
+#pragma once
+
+// Rows in a shuffled order come from all over memory, so each is asked for well before its turn.
+
+#include <algorithm>
+#include <cstddef>
+
+#include "simd/row.hpp"
+
+namespace rosenblatt {
+
+constexpr std::size_t longest_fetch_distance = 24;
+
+/// How many places ahead to fetch a row, for it to arrive in time yet still be in the cache.
+template <class Matrix>
+std::size_t fetch_distance(const Matrix& matrix) {
+    const std::size_t bytes = matrix.values.size_bytes() * (RowOf<Matrix>::is_sparse ? 2 : 1);
+    return std::clamp<std::size_t>(8192 * matrix.rows / (bytes + 1), 1, longest_fetch_distance);
+}
+
+/// A list of row numbers must go on this far past its end, with any valid ones.
+constexpr std::size_t lookahead_padding = 2 * longest_fetch_distance + 4;
+
+/// Labelled rows, to be taken in the order of a list of row numbers.
+template <class Matrix>
+struct Lookahead {
+    Matrix matrix;
+    const Label* labels;
+    /// May be null.
+    const double* weights;
+    std::size_t ahead = fetch_distance(matrix);
+
+    [[nodiscard]] std::size_t far() const { return 2 * ahead + 4; }
+
+    /// The row that a kernel should fetch while it works on this place of the list. This also
+    /// starts to fetch, for a row further on, what must be at hand before that can be done.
+    [[gnu::always_inline]] RowOf<Matrix> upcoming(const std::size_t* place) const {
+        const std::size_t row = place[far()];
+        __builtin_prefetch(labels + row);
+        if (weights != nullptr) __builtin_prefetch(weights + row);
+        if constexpr (RowOf<Matrix>::is_sparse) {
+            __builtin_prefetch(&matrix.offsets[row]);
+        } else if (ahead <= 4) {
+            // Too few long rows are on their way at once to hide the look-up of their pages.
+            __builtin_prefetch(row_at(matrix, row).values);
+        }
+        return row_at(matrix, place[ahead]);
+    }
+};
+
+}  // namespace rosenblatt
