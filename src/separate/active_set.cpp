@@ -43,16 +43,21 @@ std::vector<Real> ActiveSet<Real>::products_with(const std::vector<Real>& v) con
     return products;
 }
 
+/// `estimate` may hold what the first round would find.
 template <class Real>
-auto ActiveSet<Real>::project(const Constraint<Real>& a) const -> Projection {
+auto ActiveSet<Real>::project(const Constraint<Real>& a, std::vector<Real> estimate) const
+    -> Projection {
     Projection part = {std::vector<Real>(active_.size())};
     std::vector<Real> rest(w_.size());
     math_.add_scaled(Real{1}, a, rest);
     const bool spans_all = active_.size() == w_.size();
     for (int round = 0; round < 4; ++round) {
-        charge(2, 2);
-        std::vector<Real> more = products_with(rest);
-        factor_.solve_transposed(more);
+        std::vector<Real> more = std::exchange(estimate, {});
+        if (more.empty()) {
+            charge(2, 2);
+            more = products_with(rest);
+            factor_.solve_transposed(more);
+        }
         math_.add_scaled(1, more.data(), part.coordinates.data(), more.size());
         const Real before = round == 0 ? a.squared_norm : part.squared_rest;
         part.squared_rest = before - math_.dot(more.data(), more.data(), more.size());
@@ -94,13 +99,62 @@ Combination ActiveSet<Real>::combination_with(const Constraint<Real>& a,
 }
 
 template <class Real>
-bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Real>>& dropped) {
+bool ActiveSet<Real>::gains_from_lineup() const {
+    return !careful_ && active_.size() >= 32 && active_[0].indices.empty();
+}
+
+/// Looking for the constraints costs about as much as a step, so each look should serve several.
+template <class Real>
+std::size_t ActiveSet<Real>::batch_size() const {
+    return gains_from_lineup() ? Lineup::most : 1 + active_.size() / 32;
+}
+
+template <class Real>
+std::optional<std::size_t> ActiveSet<Real>::add(std::vector<Constraint<Real>> constraints,
+                                                double enough,
+                                                std::vector<Constraint<Real>>& unused) {
+    std::size_t added = 0;
+    if constexpr (Arithmetic<Real>::is_fast) {
+        if (gains_from_lineup() && constraints.size() >= 4) {
+            charge(8, 8);
+            lineup_.emplace(constraints, active_, factor_);
+            for (std::optional<Lineup::Pick> pick; lineup_ && (pick = lineup_->take_best(enough));
+                 ++added) {
+                if (!add_one(std::exchange(constraints[pick->index], {}), pick->score,
+                             std::move(pick->coordinates), unused))
+                    return std::nullopt;
+            }
+            if (lineup_) rebuild_plane();
+        }
+    }
+    for (Constraint<Real>& constraint : constraints) {
+        if (constraint.values.empty()) continue;
+        const Real score = math_.dot(constraint, w_);
+        if (score >= enough) {
+            unused.push_back(std::move(constraint));
+            continue;
+        }
+        if (!add_one(std::move(constraint), score, {}, unused)) return std::nullopt;
+        ++added;
+    }
+    return added;
+}
+
+template <class Real>
+bool ActiveSet<Real>::add_one(Constraint<Real> constraint, Real score,
+                              std::vector<Real> coordinates,
+                              std::vector<Constraint<Real>>& dropped) {
     constexpr Real infinity = std::numeric_limits<Real>::infinity();
     constexpr Real noise = Arithmetic<Real>::is_fast ? 1e-14 : 1e-17;
-    if (!careful_ && length() * std::sqrt(constraint.squared_norm) > 3e6 && !become_careful())
-        return false;
-    Projection part = project(constraint);
-    Real shortfall = 1 - math_.dot(constraint, w_);
+    const auto start_again_carefully = [&] {
+        if (!become_careful()) return false;
+        const Real refined = math_.dot(constraint, w_);
+        return add_one(std::move(constraint), refined, {}, dropped);
+    };
+    if (!careful_ && longest_ * std::sqrt(constraint.squared_norm) > 3e6)
+        return start_again_carefully();
+    Projection part = project(constraint, std::move(coordinates));
+    Real shortfall = 1 - score;
     Real multiplier = 0;
     for (bool is_first = true;; is_first = false) {
         charge(0, 3);
@@ -116,7 +170,7 @@ bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Re
         if (!std::isfinite(total)) return false;
         const Real rest = std::sqrt(part.squared_rest);
         if (!careful_ && is_first && active_.size() < w_.size() && rest < 1e-6 * total) {
-            return become_careful() && add(std::move(constraint), dropped);
+            return start_again_carefully();
         }
         const bool dependent = rest <= noise * total;
         if (rest <= witness_tolerance * total && largest_positive <= 1e-8 * total &&
@@ -140,22 +194,52 @@ bool ActiveSet<Real>::add(Constraint<Real> constraint, std::vector<Constraint<Re
         if (blocking == shares.size()) return accept(std::move(constraint), part, multiplier);
 
         if (!dependent) shortfall -= step * part.squared_rest;
-        const Real fallen = factor_.remove(blocking, part.coordinates);
+        const Real fallen = drop(blocking, part.coordinates, dropped);
         part.squared_rest += fallen * fallen;
-        const auto place = static_cast<std::ptrdiff_t>(blocking);
-        active_values_ -= active_[blocking].values.size();
-        dropped.push_back(std::move(active_[blocking]));
-        active_.erase(active_.begin() + place);
-        multipliers_.erase(multipliers_.begin() + place);
         // Taking the rest as exactly 0 would let the errors of the factor feed on themselves.
         if (dependent) part = project(constraint);
     }
 }
 
-/// Builds the factor again, this time to full accuracy.
+/// Returns the entry that falls off the end of `coordinates`.
+template <class Real>
+Real ActiveSet<Real>::drop(std::size_t place, std::vector<Real>& coordinates,
+                           std::vector<Constraint<Real>>& dropped) {
+    const Real fallen = factor_.remove(place, coordinates, [&](std::size_t i, Real c, Real s) {
+        if (lineup_) lineup_->rotate(i, static_cast<double>(c), static_cast<double>(s));
+    });
+    if (lineup_) lineup_->drop_last();
+    active_values_ -= active_[place].values.size();
+    dropped.push_back(std::move(active_[place]));
+    active_.erase(active_.begin() + static_cast<std::ptrdiff_t>(place));
+    multipliers_.erase(multipliers_.begin() + static_cast<std::ptrdiff_t>(place));
+    return fallen;
+}
+
+template <class Real>
+void ActiveSet<Real>::rebuild_plane() {
+    lineup_.reset();
+    std::fill(w_.begin(), w_.end(), 0);
+    for (std::size_t i = 0; i < active_.size(); ++i)
+        math_.add_scaled(multipliers_[i], active_[i], w_);
+}
+
+/// The corrections can live for a while with the factor as it is, and often the end is near. So a
+/// large one is built again only once they have cost about as much as that does.
 template <class Real>
 bool ActiveSet<Real>::become_careful() {
+    if (lineup_) rebuild_plane();
     careful_ = true;
+    if (active_.size() < 128) return rebuild_factor();
+    steps_until_rebuild_ = active_.size() / 2;
+    refine();
+    return true;
+}
+
+/// This time to full accuracy.
+template <class Real>
+bool ActiveSet<Real>::rebuild_factor() {
+    steps_until_rebuild_ = 0;
     factor_ = {};
     bool independent = true;
     for (Constraint<Real>& a : std::exchange(active_, {})) {
@@ -175,13 +259,18 @@ bool ActiveSet<Real>::accept(Constraint<Real> a, const Projection& part, Real mu
     active_values_ += a.values.size();
     active_.push_back(std::move(a));
     multipliers_.push_back(multiplier);
-    std::fill(w_.begin(), w_.end(), 0);
-    for (std::size_t i = 0; i < active_.size(); ++i)
-        math_.add_scaled(multipliers_[i], active_[i], w_);
+    if constexpr (Arithmetic<Real>::is_fast) {
+        if (lineup_) lineup_->append(part.coordinates, std::sqrt(part.squared_rest));
+    }
+    if (!lineup_) rebuild_plane();
     if (careful_) refine(1);
+    if (steps_until_rebuild_ != 0 && (--steps_until_rebuild_ == 0 || stalls_ != 0) &&
+        !rebuild_factor())
+        return false;
 
     // In exact arithmetic every step makes w longer, which is why the method ends.
-    const Real now = length();
+    const Real now =
+        lineup_ ? std::sqrt(std::reduce(multipliers_.begin(), multipliers_.end())) : length();
     if (!(now > longest_)) return ++stalls_ < 20 && std::isfinite(now);
     longest_ = now;
     stalls_ = 0;

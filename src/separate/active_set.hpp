@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
+#include "separate/lineup.hpp"
 #include "separate/triangle.hpp"
 
 namespace rosenblatt {
@@ -29,10 +31,15 @@ public:
     ActiveSet(std::size_t dimensions, Effort& effort,
               std::function<bool(const Combination&)> suspect);
 
-    /// Adds a constraint that w violates. Those that it makes redundant go into `dropped`.
-    /// Returns false if it can't go on: the constraints are contradictory, or precision has run
+    /// How many constraints are best offered at once.
+    [[nodiscard]] std::size_t batch_size() const;
+
+    /// Adds those of the constraints that have w·a below `enough` when their turn comes, and
+    /// returns how many that was. The others, and any that become redundant, go into `unused`.
+    /// Returns nothing if it can't go on: the constraints are contradictory, or precision has run
     /// out.
-    bool add(Constraint<Real> constraint, std::vector<Constraint<Real>>& dropped);
+    std::optional<std::size_t> add(std::vector<Constraint<Real>> constraints, double enough,
+                                   std::vector<Constraint<Real>>& unused);
 
     /// Removes the rounding that the steps have left in w.
     void refine(int rounds = 2);
@@ -56,17 +63,27 @@ private:
     };
 
     [[nodiscard]] std::vector<Real> products_with(const std::vector<Real>& v) const;
-    [[nodiscard]] Projection project(const Constraint<Real>& a) const;
+    [[nodiscard]] Projection project(const Constraint<Real>& a,
+                                     std::vector<Real> estimate = {}) const;
     [[nodiscard]] Combination combination_with(const Constraint<Real>& a,
                                                const std::vector<Real>& shares,
                                                bool vanishes) const;
     void charge(std::size_t row_passes, std::size_t solves) const;
+    [[nodiscard]] bool gains_from_lineup() const;
+    bool add_one(Constraint<Real> constraint, Real score, std::vector<Real> coordinates,
+                 std::vector<Constraint<Real>>& dropped);
+    Real drop(std::size_t place, std::vector<Real>& coordinates,
+              std::vector<Constraint<Real>>& dropped);
+    void rebuild_plane();
     bool become_careful();
+    bool rebuild_factor();
     bool accept(Constraint<Real> a, const Projection& part, Real multiplier);
 
     /// Correcting every step doubles the digits and the cost, so it starts only once they are
     /// needed.
     bool careful_ = !Arithmetic<Real>::is_fast;
+    /// Above 0 while the factor has columns from before that.
+    std::size_t steps_until_rebuild_ = 0;
     Effort& effort_;
     std::function<bool(const Combination&)> suspect_;
     Arithmetic<Real> math_;
@@ -76,6 +93,8 @@ private:
     std::vector<Real> multipliers_;
     Triangle<Real> factor_;
     std::vector<Real> w_;
+    /// While there is one, w_ is out of date.
+    std::optional<Lineup> lineup_;
     Real longest_ = 0;
     unsigned stalls_ = 0;
 };

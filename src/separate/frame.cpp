@@ -114,24 +114,30 @@ Constraint<Real> Frame::constraint(const Sides& sides, std::size_t row) const {
         return y * (Real{value} - axes_[i].center) * axes_[i].factor;
     };
     Constraint<Real> a = {row};
-    if (sides.is_sparse()) {
-        a.indices = centred_;
-        for (const std::uint32_t i : centred_) a.values.push_back(along(i, 0));
-    } else {
-        a.values.reserve(dimensions());
-    }
-    sides.for_each_entry(row, [&, sparse = sides.is_sparse()](std::size_t column, double value) {
-        const std::uint32_t i = axis_of_column_[column];
-        if (i == no_axis) return;
-        if (sparse && axes_[i].center != 0) {
-            a.values[static_cast<std::size_t>(
-                std::lower_bound(centred_.begin(), centred_.end(), i) - centred_.begin())] =
-                along(i, value);
+    const auto fill = [&]<class Matrix>(const Matrix& matrix) {
+        const auto x = row_at(matrix, row);
+        if constexpr (!RowOf<Matrix>::is_sparse) {
+            a.values.reserve(dimensions());
+            a.values.resize(axes_.size());
+            for (std::uint32_t i = 0; i < axes_.size(); ++i)
+                a.values[i] = along(i, x.values[axes_[i].column]);
             return;
         }
-        a.values.push_back(along(i, value));
-        if (sparse) a.indices.push_back(i);
-    });
+        a.indices = centred_;
+        for (const std::uint32_t i : centred_) a.values.push_back(along(i, 0));
+        for (std::size_t entry = 0; entry < x.size; ++entry) {
+            const std::uint32_t i = axis_of_column_[x.column(entry)];
+            if (i == no_axis) continue;
+            if (axes_[i].center != 0) {
+                const auto place = std::ranges::lower_bound(centred_, i) - centred_.begin();
+                a.values[static_cast<std::size_t>(place)] = along(i, x.values[entry]);
+            } else {
+                a.values.push_back(along(i, x.values[entry]));
+                a.indices.push_back(i);
+            }
+        }
+    };
+    std::visit(fill, sides.examples().rows);
     a.values.push_back(y);
     if (sides.is_sparse()) a.indices.push_back(static_cast<std::uint32_t>(axes_.size()));
     a.squared_norm = Arithmetic<Real>().dot(a.values.data(), a.values.data(), a.values.size());

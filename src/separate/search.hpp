@@ -55,29 +55,22 @@ public:
     std::size_t fewest_errors = SIZE_MAX;
 
 private:
-    static constexpr double long_plane = 100;
+    static constexpr double long_plane = 20;
 
     /// Adds the pool's most violated constraints, again and again, until a scan would be cheap by
     /// comparison. Returns how many that was.
     std::optional<std::size_t> work_through_pool(double enough, std::size_t at_least) {
         std::size_t added = 0;
-        for (std::size_t work = 0; 4 * work < sides_.pass_work() || added < at_least;) {
+        for (std::size_t work = 0; 8 * work < sides_.pass_work() || added < at_least;) {
             const std::size_t values =
                 pool_.empty() ? 0 : pool_.size() * (pool_[0].values.size() + 16);
             effort_.spend(Arithmetic<Real>::cost * values);
             work += values;
-            // Looking through the pool costs about as much as a step, so each look serves several.
-            std::vector<Constraint<Real>> worst =
-                take_lowest(enough, 1 + solver.active().size() / 32);
+            std::vector<Constraint<Real>> worst = take_lowest(enough, solver.batch_size());
             if (worst.empty()) break;
-            for (Constraint<Real>& constraint : worst) {
-                if (math_.dot(constraint, solver.plane()) >= enough) {
-                    pool_.push_back(std::move(constraint));
-                    continue;
-                }
-                if (!solver.add(std::move(constraint), pool_)) return std::nullopt;
-                ++added;
-            }
+            const std::optional<std::size_t> more = solver.add(std::move(worst), enough, pool_);
+            if (!more) return std::nullopt;
+            added += *more;
         }
         return added;
     }
@@ -97,7 +90,7 @@ private:
     }
 
     [[nodiscard]] std::size_t pool_size() const {
-        return std::clamp<std::size_t>(sides_.rows().size() / 64, 64, 256);
+        return std::clamp<std::size_t>(sides_.rows().size() / 44, 64, 320);
     }
 
     /// Where the lowest scores below a limit are, in order.

@@ -41,22 +41,36 @@ Sides::Sides(const Examples& examples, const Question& question, unsigned thread
 }
 
 Sides Sides::without_rarities(std::size_t fewest) const {
-    std::vector<std::array<std::size_t, 2>> filled(columns());
+    // Counting in doubles lets the compiler use vectors.
+    std::array<std::vector<double>, 2> filled;
+    filled.fill(std::vector<double>(columns()));
     for (const std::size_t row : rows_) {
-        const std::size_t side = sign(row) > 0 ? 1 : 0;
-        for_each_entry(row, [&](std::size_t column, double value) {
-            filled[column][side] += value != 0 ? 1 : 0;
-        });
+        for_each_entry(
+            row, [counts = filled[sign(row) > 0 ? 1 : 0].data()](std::size_t column, double value) {
+                counts[column] += value != 0 ? 1.0 : 0.0;
+            });
+    }
+    std::vector<std::uint8_t> is_rare(columns());
+    std::vector<std::size_t> rare_columns;
+    for (std::size_t j = 0; j < columns(); ++j) {
+        is_rare[j] = std::min(filled[0][j], filled[1][j]) < static_cast<double>(fewest) ? 1 : 0;
+        if (is_rare[j] != 0) rare_columns.push_back(j);
     }
     Sides common = *this;
     common.squared_norms_.clear();
-    std::erase_if(common.rows_, [&](std::size_t row) {
-        bool rare = false;
-        for_each_entry(row, [&](std::size_t column, double value) {
-            rare |= value != 0 && std::min(filled[column][0], filled[column][1]) < fewest;
+    const auto erase_from = [&]<class Matrix>(const Matrix& matrix) {
+        std::erase_if(common.rows_, [&](std::size_t row) {
+            const auto x = row_at(matrix, row);
+            if (!RowOf<Matrix>::is_sparse)
+                return std::ranges::any_of(rare_columns,
+                                           [&](std::size_t j) { return x.values[j] != 0; });
+            bool rare = false;
+            for (std::size_t i = 0; i < x.size; ++i)
+                rare |= x.values[i] != 0 && is_rare[x.column(i)] != 0;
+            return rare;
         });
-        return rare;
-    });
+    };
+    std::visit(erase_from, examples_.rows);
     return common;
 }
 
