@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "rosenblatt/learn.hpp"
@@ -12,6 +13,17 @@ namespace rosenblatt {
 double fit_temperature(const Predictor& predictor, const Report& report, const Examples& examples,
                        const Options& options, bool may_train = true,
                        const ProgressCallback& progress = {});
+
+struct Trained {
+    const Predictor& predictor;
+    const Report& report;
+};
+
+/// Calls `train`, and returns fit_temperature's answer for what that learnt from these examples.
+/// Where it is known to need a second training, that runs meanwhile on another thread.
+double train_and_calibrate(const std::function<Trained()>& train, const Examples& examples,
+                           std::size_t classes, const Options& options,
+                           const ProgressCallback& progress = {});
 
 /// For each row, a probability for each class: the sigmoid or softmax of its scores over the
 /// temperature.

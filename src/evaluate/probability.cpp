@@ -5,13 +5,17 @@
 #include "rosenblatt/probability.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 #include "evaluate/folds.hpp"
+#include "learn/learners.hpp"
 #include "learn/row_order.hpp"
 #include "model/learners.hpp"
 #include "simd/row.hpp"
+#include "support/parallel.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -86,9 +90,9 @@ private:
                 ? Rows(Csr<T, std::int64_t>{values, indices, offsets, rows.size(), matrix.columns})
                 : Dense<T>{values, rows.size(), matrix.columns};
         std::vector<Label> labels(rows.size());
-        rows_.insert(rows_.end(), rows.begin(), rows.end());
-        scores_.resize(rows_.size() * planes_);
+        scores_.resize((rows_.size() + rows.size()) * planes_);
         predict(predictor, part, labels, std::span(scores_).last(rows.size() * planes_), threads);
+        rows_.insert(rows_.end(), rows.begin(), rows.end());
     }
 
     [[nodiscard]] std::pair<double, double> derivatives(double sharpness, double typical) const {
@@ -134,51 +138,117 @@ std::vector<std::size_t> thinned(std::vector<std::size_t> rows, std::size_t most
     return chosen;
 }
 
+class Calibration {
+public:
+    Calibration(const Examples& examples, std::size_t planes, const Options& options)
+        : examples_(examples),
+          options_(options),
+          planes_(planes),
+          classes_(std::max<std::size_t>(2, planes)),
+          row_size_(1 + value_count(examples.rows) /
+                            std::max<std::size_t>(1, row_count(examples.rows))),
+          most_(std::clamp<std::size_t>(std::min(40'000 / planes, 4'000'000 / row_size_), 2'000,
+                                        20'000)),
+          sample_(examples, planes) {
+        options_.trace = false;
+        for (std::size_t row = 0; row < examples.labels.size(); ++row) {
+            if (examples.weights.empty() || examples.weights[row] != 0) used_.push_back(row);
+        }
+    }
+
+    /// Whether a fold is sure to be needed, and worth a thread that the training leaves idle.
+    [[nodiscard]] bool can_start_early() const {
+        return options_.algorithm == Algorithm::averaged && has_folds() && is_wide() &&
+               (planes_ == 1 || options_.multiclass == Multiclass::joint) &&
+               threads_for(used_.size() * row_size_, 1U << 16U, options_.threads) > 1;
+    }
+
+    /// Trains without the next fold, and scores that fold.
+    void add_fold(const ProgressCallback& progress) {
+        if (fold_of_.empty()) fold_of_ = deal_folds(examples_, classes_, folds, options_.seed);
+        std::vector<double> weights(examples_.weights.begin(), examples_.weights.end());
+        weights.resize(fold_of_.size(), 1);
+        std::vector<std::size_t> held_out;
+        std::copy_if(used_.begin(), used_.end(), std::back_inserter(held_out),
+                     [&](std::size_t row) { return fold_of_[row] == folds_done_; });
+        for (const std::size_t row : held_out) weights[row] = 0;
+        sample_.add(learn_predictor({examples_.rows, examples_.labels, weights}, classes_, options_,
+                                    progress),
+                    thinned(std::move(held_out), most_), options_.threads);
+        ++folds_done_;
+    }
+
+    double finish(const Predictor& predictor, const Report& report, bool may_train,
+                  const ProgressCallback& progress) && {
+        if (used_.empty()) return 1;
+        const bool too_sure = report.stop_reason == StopReason::separated ||
+                              options_.algorithm == Algorithm::kernel || is_wide();
+        // A textbook learner may have taken its whole budget, and five more would be felt.
+        const std::size_t work = report.epochs * used_.size() * row_size_ * planes_;
+        const bool affordable =
+            !defaults_of(options_.algorithm).is_textbook() || work < 100'000'000;
+        const std::size_t enough_held_out = work < 20'000'000 ? 400 : 30;
+        if (may_train && too_sure && affordable && has_folds()) {
+            while (folds_done_ < folds && sample_.size() < enough_held_out) add_fold(progress);
+        } else {
+            sample_.add(predictor, thinned(std::move(used_), most_), options_.threads);
+        }
+        return sample_.best_temperature();
+    }
+
+private:
+    static constexpr std::size_t folds = 5;
+
+    [[nodiscard]] bool is_wide() const { return used_.size() < 10 * column_count(examples_.rows); }
+    [[nodiscard]] bool has_folds() const { return used_.size() >= 2 * folds * classes_; }
+
+    const Examples& examples_;
+    Options options_;
+    std::size_t planes_;
+    std::size_t classes_;
+    std::size_t row_size_;
+    std::size_t most_;
+    ScoreSample sample_;
+    std::vector<std::size_t> used_;
+    std::vector<std::uint32_t> fold_of_;
+    std::size_t folds_done_ = 0;
+};
+
 }  // namespace
 
 double fit_temperature(const Predictor& predictor, const Report& report, const Examples& examples,
                        const Options& options, bool may_train, const ProgressCallback& progress) {
-    constexpr std::size_t folds = 5;
-    const std::size_t planes = plane_count(predictor);
-    const std::size_t classes = std::max<std::size_t>(2, planes);
-    std::vector<std::size_t> used;
-    for (std::size_t row = 0; row < examples.labels.size(); ++row) {
-        if (examples.weights.empty() || examples.weights[row] != 0) used.push_back(row);
-    }
-    if (used.empty()) return 1;
-    const std::size_t row_size =
-        1 + std::visit([](const auto& matrix) { return matrix.values.size() / matrix.rows; },
-                       examples.rows);
-    const std::size_t most =
-        std::clamp<std::size_t>(std::min(40'000 / planes, 4'000'000 / row_size), 2'000, 20'000);
+    return Calibration(examples, plane_count(predictor), options)
+        .finish(predictor, report, may_train, progress);
+}
 
-    const bool too_sure = report.stop_reason == StopReason::separated ||
-                          options.algorithm == Algorithm::kernel ||
-                          used.size() < 10 * feature_count(predictor);
-    // A textbook learner may have taken its whole budget, and five more would be felt.
-    const std::size_t work = report.epochs * used.size() * row_size * planes;
-    const bool affordable = !defaults_of(options.algorithm).is_textbook() || work < 100'000'000;
-    const std::size_t enough_held_out = work < 20'000'000 ? 400 : 30;
-    ScoreSample sample(examples, planes);
-    if (!may_train || !too_sure || !affordable || used.size() < 2 * folds * classes) {
-        sample.add(predictor, thinned(std::move(used), most), options.threads);
-        return sample.best_temperature();
-    }
-    Options quiet = options;
-    quiet.trace = false;
-    const std::vector<std::uint32_t> fold_of = deal_folds(examples, classes, folds, options.seed);
-    for (std::size_t fold = 0; fold < folds && sample.size() < enough_held_out; ++fold) {
-        std::vector<double> weights(examples.weights.begin(), examples.weights.end());
-        weights.resize(fold_of.size(), 1);
-        std::vector<std::size_t> held_out;
-        std::copy_if(used.begin(), used.end(), std::back_inserter(held_out),
-                     [&](std::size_t row) { return fold_of[row] == fold; });
-        for (const std::size_t row : held_out) weights[row] = 0;
-        sample.add(
-            learn({examples.rows, examples.labels, weights}, classes, quiet, progress).predictor,
-            thinned(std::move(held_out), most), options.threads);
-    }
-    return sample.best_temperature();
+double train_and_calibrate(const std::function<Trained()>& train, const Examples& examples,
+                           std::size_t classes, const Options& options,
+                           const ProgressCallback& progress) {
+    const Options resolved = resolve(options);
+    // The fold is dealt before the training has had its look at the examples.
+    check_labels(examples, classes);
+    Calibration calibration(examples, plane_count(classes), resolved);
+    std::optional<Trained> trained;
+    std::atomic<bool> failed = false;
+    const auto run_training = [&] {
+        try {
+            trained.emplace(train());
+        } catch (...) {
+            failed = true;
+            throw;
+        }
+    };
+    const auto run_fold = [&] {
+        try {
+            calibration.add_fold([&](const Progress& /*progress*/) { return !failed; });
+        } catch (const std::exception&) {
+            // The training meets the same fault, or else the fold is tried again below.
+        }
+    };
+    calibration.can_start_early() ? run_beside(run_training, run_fold) : run_training();
+    return std::move(calibration)
+        .finish(trained.value().predictor, trained.value().report, true, progress);
 }
 
 std::vector<double> probabilities(std::span<const double> scores, std::size_t planes,

@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -22,9 +23,15 @@ enum class DecimalMark : std::uint8_t {
 /// Reads a finite number with no signs of grouping or units from the front of the text. Returns
 /// where it ends, or null.
 inline const char* scan_number(const char* at, const char* end, double& value, char mark = '.') {
-    if (end - at > 1 && at[0] == '+' && at[1] != '-') ++at;
+    // The sign is often a coin toss, so it is taken here, without a branch.
+    static constexpr std::array<double, 2> signs = {1, -1};
+    if (at == end) return nullptr;
+    const auto minus = static_cast<std::size_t>(*at == '-');
+    at += minus | static_cast<std::size_t>(*at == '+');
+    if (at == end || *at == '-') return nullptr;
     const auto result = fast_float::from_chars_advanced(
         at, end, value, fast_float::parse_options(fast_float::chars_format::general, mark));
+    value *= signs[minus];
     return result.ec == std::errc() && std::isfinite(value) ? result.ptr : nullptr;
 }
 

@@ -10,7 +10,13 @@
 namespace rosenblatt {
 namespace {
 
-void check(const Examples& examples, std::size_t classes) {
+bool has_zero(std::span<const double> weights) {
+    return std::find(weights.begin(), weights.end(), 0.0) != weights.end();
+}
+
+}  // namespace
+
+void check_labels(const Examples& examples, std::size_t classes) {
     const std::size_t rows = row_count(examples.rows);
     check_lengths(examples);
     std::uint32_t largest = 0;
@@ -33,18 +39,12 @@ void check(const Examples& examples, std::size_t classes) {
     }
 }
 
-bool has_zero(std::span<const double> weights) {
-    return std::find(weights.begin(), weights.end(), 0.0) != weights.end();
-}
-
-}  // namespace
-
 Batch::Batch(const Examples& examples, std::size_t features, std::size_t classes,
              const Options& options)
     : examples_(examples),
       rows_(examples.rows, features, options.threads),
       class_weights_(options.class_weights) {
-    check(examples, classes);
+    check_labels(examples, classes);
     if (class_weights_.empty()) class_weights_.assign(classes, 1);
     if (class_weights_.size() != classes) {
         throw OptionError(

@@ -10,6 +10,9 @@
 
 namespace rosenblatt {
 
+/// Checks all that goes with the rows: their labels, their weights, and which are held out.
+void check_labels(const Examples& examples, std::size_t classes);
+
 /// Checked examples: which of the rows take part in training, and what each weighs.
 class Batch {
 public:

@@ -11,6 +11,8 @@ struct Task {
     std::size_t classes;
     const Options& options;
     const ProgressCallback& progress;
+    /// Whether anyone will want to go on from the result.
+    bool keeps_state = true;
 
     [[nodiscard]] std::size_t features() const { return column_count(batch.rows()); }
     [[nodiscard]] std::size_t planes() const { return plane_count(classes); }
@@ -21,5 +23,9 @@ Learnt learn_dual(const Task& task);
 Learnt learn_pocket(const Task& task);
 Learnt learn_voted(const Task& task);
 Learnt learn_kernel(const Task& task);
+
+/// As `learn`, sparing the work on all but the predictor.
+Predictor learn_predictor(const Examples& examples, std::size_t classes, const Options& options,
+                          const ProgressCallback& progress);
 
 }  // namespace rosenblatt

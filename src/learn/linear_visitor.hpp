@@ -67,7 +67,7 @@ private:
         const auto age = static_cast<double>(visits_before(step.plane));
         const auto rounded = static_cast<T>(penalty_ ? step.size / scale : step.size);
 
-        plane.peak = add_row(x, rounded, w, sums, age, plane.peak);
+        plane.peak = add_row(x, rounded, w, plane.spacing, sums, age, plane.peak);
         if (options_.learn_bias.value()) {
             plane.bias += step.size;
             if (sums != nullptr) weights_.bias_sums[step.plane] += age * step.size;
@@ -78,8 +78,8 @@ private:
     }
 
     /// Returns a bound on the new weights, given one on the old.
-    double add_row(const Row& x, T step, T* w, double* sums, double age, double peak) const {
-        const std::size_t spacing = weights_.layout().width;
+    double add_row(const Row& x, T step, T* w, std::size_t spacing, double* sums, double age,
+                   double peak) const {
         if constexpr (!Row::is_sparse) {
             if (spacing == 1 && x.size > simd::tiny_row) return kernels_.add(x, step, w, sums, age);
         }
@@ -107,8 +107,7 @@ private:
             told.bias = plane.bias;
             told.weights.resize(run_.wants_weights() ? weights_.layout().features : 0);
             for (std::size_t j = 0; j < told.weights.size(); ++j) {
-                told.weights[j] =
-                    weights_.planes.weights[plane.start + j * weights_.layout().width];
+                told.weights[j] = weights_.planes.weights[plane.start + j * plane.spacing];
             }
             run_.tell(std::move(told));
         }

@@ -95,7 +95,7 @@ private:
         auto& plane = weights_.planes.each[k];
         const auto scaled = [&](double weight) { return static_cast<T>(weight * factor); };
         for (std::size_t j = 0; j < weights_.layout().features; ++j) {
-            T& weight = weights_.planes.weights[plane.start + j * weights_.layout().width];
+            T& weight = weights_.planes.weights[plane.start + j * plane.spacing];
             weight = scaled(weight);
         }
         plane.peak = scaled(plane.peak);
@@ -119,7 +119,8 @@ private:
     /// Makes all the moves that one weight has missed. The first clears its arrears, and each
     /// moves it by η·l1 more, which in stored units adds up to the growth of total_pull_.
     void catch_up(std::size_t k, std::size_t column) {
-        const std::size_t place = weights_.planes.each[k].start + column * weights_.layout().width;
+        const auto& plane = weights_.planes.each[k];
+        const std::size_t place = plane.start + column * plane.spacing;
         T& weight = weights_.planes.weights[place];
         const Moment& then = caught_up_[column];
         if (then.visits == visits_) return;

@@ -69,8 +69,7 @@ auto PlateauWatch<T>::norms_of(const Problem& problem) const -> Norms {
         norms.squared_bias += plane.bias * plane.bias;
         if (plane.peak == 0) continue;
         for (std::size_t j = 0; j < weights_.layout().features; ++j) {
-            const double weight =
-                weights_.planes.weights[plane.start + j * weights_.layout().width];
+            const double weight = weights_.planes.weights[plane.start + j * plane.spacing];
             norms.absolute += std::abs(weight);
             norms.squared += weight * weight;
         }

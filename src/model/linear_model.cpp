@@ -22,8 +22,7 @@ std::size_t check(const Prediction& job, std::size_t rows) {
 /// saves a sum across the lanes for each row and plane.
 bool suits_tiles(const Strided& matrix, std::size_t planes) {
     const bool on_their_side = std::abs(matrix.row_step) < std::abs(matrix.column_step);
-    return matrix.rows >= 16 && matrix.columns <= (matrix.is_single() ? 2048 : 16384) &&
-           (on_their_side || matrix.columns <= 8 + 16 * planes);
+    return matrix.rows >= 16 && (on_their_side || matrix.columns <= 8 + 16 * planes);
 }
 
 template <class Matrix>

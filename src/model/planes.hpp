@@ -16,6 +16,7 @@ struct Planes {
     /// Each is well apart from the next, since threads update different planes at once.
     struct alignas(4 * cache_line) Plane {
         std::size_t start = 0;
+        std::size_t spacing = 1;
         double bias = 0;
         /// No |weight| is larger. The bound on rounding errors rests on this.
         double peak = 0;
@@ -27,7 +28,8 @@ struct Planes {
 
     explicit Planes(const WeightLayout& shape)
         : layout(shape), weights(resident_buffer<T>(shape.size())), each(shape.planes) {
-        for (std::size_t k = 0; k < each.size(); ++k) each[k].start = layout.start(k);
+        for (std::size_t k = 0; k < each.size(); ++k)
+            each[k] = {layout.start(k), layout.spacing(k)};
     }
 
     Planes(const WeightLayout& shape, const LinearView& model) : Planes(shape) {

@@ -85,8 +85,7 @@ void predict_by_row(const Prediction& job, const Rows& rows) {
 void predict_by_row(const Prediction& job, const Strided& matrix) {
     with_common_type(job.model, matrix.is_single(), [&]<class T>(T /*type*/) {
         const auto planes = planes_for<T>(job, matrix.columns, false);
-        const std::size_t run =
-            std::max<std::size_t>(cache_line / sizeof(T), 16384 / matrix.columns);
+        const std::size_t run = 1 + 4096 / matrix.columns;
         job.in_parallel(2 * matrix.rows * matrix.columns, [&](std::size_t first, std::size_t last) {
             Buffer<T> values(std::min(run, last - first) * matrix.columns);
             for (; first < last; first += run) {

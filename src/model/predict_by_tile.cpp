@@ -21,13 +21,15 @@ public:
         double peak = 0;
         double largest_bias = 0;
         for (const auto& plane : planes_.each) {
-            weights_.push_back({&planes_.weights[plane.start], matrix.columns});
+            weights_.push_back(&planes_.weights[plane.start]);
             offsets_.push_back(static_cast<T>(plane.bias));
             peak = std::max(peak, plane.peak);
             largest_bias = std::max(largest_bias, std::abs(plane.bias));
         }
         const auto size = static_cast<double>(matrix.columns);
-        const RoundingBound bound = rounding_bound<T>(size, size + simd::extra_roundings);
+        const RoundingBound bound =
+            rounding_bound<T>(size, static_cast<double>(piece_ + divide_up(matrix.columns, piece_) +
+                                                        simd::extra_roundings));
         const double reach = peak * std::sqrt(size);
         const double room = std::numeric_limits<T>::max() / 4 - largest_bias;
         const double error =
@@ -39,27 +41,40 @@ public:
     }
 
     void predict(std::size_t first, std::size_t last) const {
-        Buffer<T> lines(matrix_.columns * lanes);
+        Buffer<T> lines(piece_ * lanes);
         Buffer<T> products((offsets_.size() + 1) * lanes);
         T* own_products = &products[(offsets_.size() - weights_.size()) * lanes];
         T* norms = &products[offsets_.size() * lanes];
+        Buffer<T> more(piece_ < matrix_.columns ? (weights_.size() + 1) * lanes : 0);
+        std::vector<DenseRow<T>> weights(weights_.size());
         std::array<Label, lanes> leaders{};
         for (; first < last; first += lanes) {
-            const simd::Tile<T> tile = {lines.data(), matrix_.columns,
-                                        std::min(lanes, last - first)};
-            matrix_.slice(first, tile.rows).transposed().copy_to(lines.data(), lanes);
-            kernels_.fused.dense(tile, weights_, own_products);
-            kernels_.squared_norms(tile, norms);
+            const std::size_t rows = std::min(lanes, last - first);
+            for (std::size_t left = 0; left < matrix_.columns; left += piece_) {
+                const simd::Tile<T> tile = {lines.data(), std::min(piece_, matrix_.columns - left),
+                                            rows};
+                matrix_.slice(first, rows)
+                    .transposed()
+                    .slice(left, tile.line_count)
+                    .copy_to(lines.data(), lanes);
+                for (std::size_t k = 0; k < weights.size(); ++k)
+                    weights[k] = {weights_[k] + left, tile.line_count};
+                T* sums = left == 0 ? own_products : more.data();
+                kernels_.fused.dense(tile, weights, sums);
+                kernels_.squared_norms(tile, sums + weights.size() * lanes);
+                for (std::size_t i = 0; left != 0 && i < more.size(); ++i)
+                    own_products[i] += more[i];
+            }
             kernels_.find_leaders(products.data(), offsets_, norms, lead_, leaders.data());
-            std::copy_n(leaders.begin(), tile.rows, &job_.labels[first]);
+            std::copy_n(leaders.begin(), rows, &job_.labels[first]);
 
-            for (std::size_t lane = 0; !job_.scores.empty() && lane < tile.rows; ++lane) {
+            for (std::size_t lane = 0; !job_.scores.empty() && lane < rows; ++lane) {
                 double* scores = job_.scores_of(first + lane).data();
                 for (std::size_t k = 0; k < weights_.size(); ++k)
                     scores[k] = own_products[k * lanes + lane] + job_.model.bias[k];
             }
             if (std::reduce(leaders.begin(), leaders.end(), 0, std::bit_or()) >= 0) continue;
-            for (std::size_t lane = 0; lane < tile.rows; ++lane) {
+            for (std::size_t lane = 0; lane < rows; ++lane) {
                 if (leaders[lane] < 0) decide_plainly(first + lane);
             }
         }
@@ -78,7 +93,9 @@ private:
     const Prediction& job_;
     const Strided& matrix_;
     Planes<T> planes_;
-    std::vector<DenseRow<T>> weights_;
+    /// So many columns at a time stay in the cache, and keep the rounding error small.
+    std::size_t piece_ = std::min<std::size_t>(matrix_.columns, 128);
+    std::vector<const T*> weights_;
     std::vector<T> offsets_;
     simd::Lead<T> lead_{};
     simd::TileKernels<T> kernels_ = simd::tile_kernels<T>();

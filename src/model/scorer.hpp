@@ -71,8 +71,8 @@ public:
             }
             note_update(k);
         }
-        panels_ = {planes.weights.data(), planes.layout.width, planes.layout.stride(),
-                   panel_numbers_};
+        panels_ = {planes.weights.data(), planes.layout.width,        planes.layout.stride(),
+                   panel_numbers_,        planes.layout.panels() - 1, planes.layout.last_width()};
         kernel_ = simd::dot_kernel<Row>(panels_, planes.layout.features);
         is_tiny_ = !Row::is_sparse && planes.layout.planes == 1 &&
                    planes.layout.features <= simd::tiny_row;
@@ -152,7 +152,7 @@ public:
     /// The plain score.
     [[nodiscard]] [[gnu::noinline]] double exact(std::size_t k) const {
         const auto& plane = planes_.each[k];
-        return plain_dot(*row_, planes_.weights.data() + plane.start, panels_.width) * scale_ +
+        return plain_dot(*row_, planes_.weights.data() + plane.start, plane.spacing) * scale_ +
                plane.bias;
     }
 

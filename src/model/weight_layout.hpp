@@ -27,15 +27,22 @@ struct WeightLayout {
 
     [[nodiscard]] std::size_t panels() const { return divide_up(planes, width); }
 
-    /// An odd number of lines, so that panels don't compete for the same places in the cache.
-    [[nodiscard]] std::size_t stride() const {
-        constexpr std::size_t line = cache_line / sizeof(float);
-        return (divide_up(features * width, line) | 1U) * line;
+    /// The last of several panels is no wider than its planes need, to take less of the cache.
+    [[nodiscard]] std::size_t last_width() const {
+        if (panels() == 1) return width;
+        return std::max(std::bit_ceil(planes - (panels() - 1) * width), width / 4);
     }
 
-    [[nodiscard]] std::size_t size() const { return panels() * stride(); }
+    [[nodiscard]] std::size_t spacing(std::size_t plane) const {
+        return plane / width + 1 == panels() ? last_width() : width;
+    }
 
-    /// Weight j of the plane is at start(plane) + j * width.
+    [[nodiscard]] std::size_t stride() const { return panel_size(width); }
+    [[nodiscard]] std::size_t size() const {
+        return (panels() - 1) * stride() + panel_size(last_width());
+    }
+
+    /// Weight j of the plane is at start(plane) + j * spacing(plane).
     [[nodiscard]] std::size_t start(std::size_t plane) const {
         return plane / width * stride() + plane % width;
     }
@@ -49,14 +56,22 @@ struct WeightLayout {
             const std::size_t last = std::min(features, first + block);
             for (std::size_t plane = 0; plane < planes; ++plane) {
                 const std::size_t here = start(plane);
+                const std::size_t step = spacing(plane);
                 for (std::size_t j = first; j < last; ++j) {
-                    visit(plane, here + j * width, plane * features + j);
+                    visit(plane, here + j * step, plane * features + j);
                 }
             }
         }
     }
 
     bool operator==(const WeightLayout&) const = default;
+
+private:
+    /// An odd number of lines, so that panels don't compete for the same places in the cache.
+    [[nodiscard]] std::size_t panel_size(std::size_t panel_width) const {
+        constexpr std::size_t line = cache_line / sizeof(float);
+        return (divide_up(features * panel_width, line) | 1U) * line;
+    }
 };
 
 }  // namespace rosenblatt

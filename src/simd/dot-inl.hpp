@@ -113,57 +113,64 @@ HWY_FLATTEN double dot_short(const DenseRow<T>& x, const DenseRow<T>& upcoming,
 
 /// Rows differ in size, so the end of each loop over one is mispredicted. This has one such loop.
 template <std::size_t width_bytes, class Row, class T = typename Row::Value>
-HWY_FLATTEN double dot_across(const Row& row, const Row& upcoming, const Panels<T>& panels,
-                              double* dots) {
+HWY_INLINE double dot_panel(const Row x, const T* w, double* dots) {
     using D = Tag<T, width_bytes>;
     const D tag;
     constexpr std::size_t width = width_bytes / sizeof(T);
     constexpr std::size_t vectors = width / lanes_of<D>;
     constexpr std::size_t chains = divide_up(4, vectors);
-    const Row x = row;
+    hn::Vec<D> sums[chains][vectors];
+    hn::Vec<D> squares[chains];
+    for (std::size_t chain = 0; chain < chains; ++chain) {
+        squares[chain] = hn::Zero(tag);
+        for (auto& sum : sums[chain]) sum = hn::Zero(tag);
+    }
+    const auto accumulate = [&](std::size_t chain, std::size_t entry, T factor) HWY_ATTR {
+        const auto value = hn::Set(tag, factor);
+        const T* column = w + x.column(entry) * width;
+        squares[chain] = hn::MulAdd(value, value, squares[chain]);
+        for (std::size_t v = 0; v < vectors; ++v) {
+            sums[chain][v] =
+                hn::MulAdd(value, hn::Load(tag, column + v * lanes_of<D>), sums[chain][v]);
+        }
+    };
+    // The odd entries go first, each counted or not by a factor and so without a branch.
+    const std::size_t odd = x.size % chains;
+    for (std::size_t chain = 0; chain + 1 < chains && x.size > 0; ++chain) {
+        const std::size_t entry = std::min(chain, x.size - 1);
+        accumulate(chain, entry,
+                   x.values[entry] * static_cast<T>(static_cast<int>((chain - odd) >> 63U)));
+    }
+    for (std::size_t entry = odd; entry < x.size;) {
+        for (std::size_t chain = 0; chain < chains; ++chain, ++entry)
+            accumulate(chain, entry, x.values[entry]);
+    }
+
+    HWY_ALIGN T totals[width];
+    for (std::size_t chain = 1; chain < chains; ++chain) {
+        squares[0] = hn::Add(squares[0], squares[chain]);
+        for (std::size_t v = 0; v < vectors; ++v) sums[0][v] = hn::Add(sums[0][v], sums[chain][v]);
+    }
+    for (std::size_t v = 0; v < vectors; ++v) hn::Store(sums[0][v], tag, totals + v * lanes_of<D>);
+    for (std::size_t k = 0; k < width; ++k) dots[k] = totals[k];
+    return hn::GetLane(squares[0]);
+}
+
+template <std::size_t width_bytes, class Row, class T = typename Row::Value>
+HWY_FLATTEN double dot_across(const Row& x, const Row& upcoming, const Panels<T>& panels,
+                              double* dots) {
     prefetch_start(upcoming.values, upcoming.size);
     if constexpr (Row::is_sparse) prefetch_start(upcoming.indices, upcoming.size);
-
     double squared_norm = 0;
     for (const std::size_t panel : panels.chosen) {
         const T* w = panels.weights + panel * panels.stride;
-        hn::Vec<D> sums[chains][vectors];
-        hn::Vec<D> squares[chains];
-        for (std::size_t chain = 0; chain < chains; ++chain) {
-            squares[chain] = hn::Zero(tag);
-            for (auto& sum : sums[chain]) sum = hn::Zero(tag);
-        }
-        const auto accumulate = [&](std::size_t chain, std::size_t entry, T factor) HWY_ATTR {
-            const auto value = hn::Set(tag, factor);
-            const T* column = w + x.column(entry) * width;
-            squares[chain] = hn::MulAdd(value, value, squares[chain]);
-            for (std::size_t v = 0; v < vectors; ++v) {
-                sums[chain][v] =
-                    hn::MulAdd(value, hn::Load(tag, column + v * lanes_of<D>), sums[chain][v]);
-            }
-        };
-        // The odd entries go first, each counted or not by a factor and so without a branch.
-        const std::size_t odd = x.size % chains;
-        for (std::size_t chain = 0; chain + 1 < chains && x.size > 0; ++chain) {
-            const std::size_t entry = std::min(chain, x.size - 1);
-            accumulate(chain, entry,
-                       x.values[entry] * static_cast<T>(static_cast<int>((chain - odd) >> 63U)));
-        }
-        for (std::size_t entry = odd; entry < x.size;) {
-            for (std::size_t chain = 0; chain < chains; ++chain, ++entry)
-                accumulate(chain, entry, x.values[entry]);
-        }
-
-        HWY_ALIGN T totals[width];
-        for (std::size_t chain = 1; chain < chains; ++chain) {
-            squares[0] = hn::Add(squares[0], squares[chain]);
-            for (std::size_t v = 0; v < vectors; ++v)
-                sums[0][v] = hn::Add(sums[0][v], sums[chain][v]);
-        }
-        for (std::size_t v = 0; v < vectors; ++v)
-            hn::Store(sums[0][v], tag, totals + v * lanes_of<D>);
-        for (std::size_t k = 0; k < width; ++k) dots[panel * width + k] = totals[k];
-        squared_norm = hn::GetLane(squares[0]);
+        double* own = dots + panel * (width_bytes / sizeof(T));
+        const std::size_t bytes = width_bytes == cache_line && panel == panels.last
+                                      ? panels.last_width * sizeof(T)
+                                      : width_bytes;
+        squared_norm = bytes == width_bytes ? dot_panel<width_bytes>(x, w, own)
+                       : bytes == 32        ? dot_panel<32>(x, w, own)
+                                            : dot_panel<16>(x, w, own);
     }
     return squared_norm;
 }

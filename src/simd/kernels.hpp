@@ -24,6 +24,9 @@ struct Panels {
     std::size_t stride = 0;
     /// The panels to work on.
     std::span<const std::size_t> chosen;
+    /// The last panel may be narrower, but it too fills 16 bytes or more.
+    std::size_t last = 0;
+    std::size_t last_width = width;
 };
 
 /// Up to this many values, a plain loop is quicker than vectors.
@@ -48,8 +51,8 @@ struct DotKernel {
     /// The most roundings in the row's type that any one product passes through, or 0 if the only
     /// limit is the row's size plus `extra_roundings`. Further sums may be taken in double.
     std::size_t roundings;
-    /// How many of the listed rows in a row clear the hurdle, by the same sums. Null unless one
-    /// panel of width 1 is chosen.
+    /// How many of the listed rows, from the first on, clear the hurdle by the same sums. Null
+    /// unless one panel of width 1 is chosen.
     std::size_t (*count_clear)(const Lookahead<typename Row::Matrix>& source,
                                std::span<const std::size_t> rows,
                                const Panels<typename Row::Value>& panels,

@@ -10,6 +10,7 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace rosenblatt {
@@ -94,6 +95,16 @@ void parallel_for(std::size_t count, unsigned threads,
         work(0);
     }
     if (failure) std::rethrow_exception(failure);
+}
+
+void run_beside(const std::function<void()>& main, const std::function<void()>& side) {
+    bool main_begun = false;
+    std::atomic<bool> side_begun = false;
+    parallel_for(2, 2, [&](std::size_t /*index*/, unsigned worker) {
+        if (worker == 0 && !std::exchange(main_begun, true)) return main();
+        if (!side_begun.exchange(true)) side();
+    });
+    if (!main_begun) main();
 }
 
 }  // namespace rosenblatt

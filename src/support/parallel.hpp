@@ -15,4 +15,8 @@ unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned req
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 
+/// Runs `main` on the calling thread, and meanwhile `side` on another if one can be had. `side`
+/// must not throw.
+void run_beside(const std::function<void()>& main, const std::function<void()>& side);
+
 }  // namespace rosenblatt
