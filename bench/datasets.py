@@ -84,6 +84,15 @@ def fashion(part: str = "train") -> Data:
     return read_idx(FASHION, part)
 
 
+def mnist(part: str = "train") -> Data:
+    return read_idx(real_file("mnist"), part)
+
+
+def size_of(x: Any) -> int:
+    parts = (x.data, x.indices, x.indptr) if scipy.sparse.issparse(x) else (x,)
+    return sum(int(part.nbytes) for part in parts)
+
+
 def fashion_pair(negative: int, positive: int) -> Data:
     x, y = fashion()
     kept = (y == negative) | (y == positive)

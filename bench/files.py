@@ -1,19 +1,23 @@
-"""Whole processes, from a file to a saved model. Run as a script, this is the Python peer."""
+"""Whole processes, from a file to a saved model."""
 
 import json
 import lzma
-import pickle
 import re
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import datasets
 import numpy as np
 import polars as pl
 from race import Lap, timed
+from sklearn.datasets import dump_svmlight_file
 
 BUILD = Path(__file__).parent.parent / "build"
 FOLDER = BUILD / "bench-data"
@@ -39,14 +43,14 @@ def _mixed_table(rows: int) -> pl.DataFrame:
 
 
 def prepare(name: str) -> Path:
-    import datasets  # The peer's process must not pay for these imports.
-
     path = FOLDER / name
     if path.exists():
         return path
     FOLDER.mkdir(exist_ok=True)
     if name == "news.svm":
         path.write_bytes(lzma.decompress(datasets.real_file("20news.train.svm.xz").read_bytes()))
+    elif name.startswith("mnist-"):
+        dump_svmlight_file(*datasets.mnist(path.stem.removeprefix("mnist-")), str(path))
     elif name == "mixed.csv":
         _mixed_table(1_000_000).write_csv(path)
     else:
@@ -55,54 +59,70 @@ def prepare(name: str) -> Path:
     return path
 
 
-def _run(*words: Any) -> tuple[float, str]:
-    return timed(lambda: subprocess.check_output([str(word) for word in words], text=True))
+def run(*words: Any) -> tuple[Lap, str]:
+    # A child of this process would inherit its peak of memory, so GNU time stands between them.
+    report = FOLDER / "memory"
+    command = [str(word) for word in ("time", "-f", "%M", "-o", report, *words)]
+    seconds, output = timed(lambda: subprocess.check_output(command, text=True))
+    return Lap(seconds, memory=1024 * int(report.read_text())), output
+
+
+def command(*words: Any) -> tuple[Lap, str]:
+    return run(BUILD / "release" / "rosenblatt", *words)
 
 
 def ours(path: Path, seed: int) -> Lap:
-    command = BUILD / "release" / "rosenblatt"
-    seconds, output = _run(command, "train", path, "-o", FOLDER / "ours", "--seed", seed, "--json")
-    return Lap(seconds, json.loads(output)["train_accuracy"])
+    lap, output = command("train", path, "-o", FOLDER / "ours", "--seed", seed, "--json")
+    return lap.scoring(json.loads(output)["train_accuracy"], read=path.stat().st_size)
 
 
-def _python(path: Path, _: int) -> Lap:
-    seconds, output = _run(sys.executable, __file__, path)
+def _python(peer: str, path: Path, _: int) -> Lap:
+    script = Path(__file__).with_name("python_peers.py")
+    lap, output = run(sys.executable, script, peer, path, FOLDER / "theirs")
     accuracy, scoring_seconds = json.loads(output)
-    return Lap(seconds - scoring_seconds, accuracy)
+    return replace(lap, seconds=lap.seconds - scoring_seconds, accuracy=accuracy)
 
 
 def _liblinear(path: Path, _: int) -> Lap:
-    import datasets
+    lap = run("liblinear-train", "-q", path, FOLDER / "theirs")[0]
+    output = run("liblinear-predict", path, FOLDER / "theirs", FOLDER / "predictions")[1]
+    return lap.scoring(float(re.findall(r"[\d.]+", output)[0]) / 100)
 
-    if shutil.which("liblinear-train") is None:
-        raise datasets.UnavailableError("needs liblinear-tools")
-    seconds = _run("liblinear-train", "-q", path, FOLDER / "theirs")[0]
-    output = _run("liblinear-predict", path, FOLDER / "theirs", FOLDER / "predictions")[1]
-    return Lap(seconds, float(re.findall(r"[\d.]+", output)[0]) / 100)
+
+def _for_vowpal_wabbit(path: Path) -> tuple[Path, list[int]]:
+    """A LIBSVM file in that program's own format, and its labels, which count from 1 there."""
+    rows = [line.partition(" ") for line in path.read_text().splitlines()]
+    labels = (np.unique([int(row[0]) for row in rows], return_inverse=True)[1] + 1).tolist()
+    own = path.with_suffix(".vw")
+    own.write_text("".join(f"{y} | {row[2]}\n" for y, row in zip(labels, rows, strict=True)))
+    return own, labels
+
+
+def vowpal_wabbit(path: Path, _: int, passes: int = 10, test: Path | None = None) -> Lap:
+    program = sys.executable, "-m", "vowpalwabbit", "--quiet"
+    model, answers = FOLDER / "theirs", FOLDER / "predictions"
+    data, labels = _for_vowpal_wabbit(path)
+    settings = f"--oaa {max(labels)} --passes {passes} --holdout_off -c -k -b 22".split()
+    lap = run(*program, *settings, "--loss_function", "logistic", "-d", data, "-f", model)[0]
+    data, labels = _for_vowpal_wabbit(test or path)
+    run(*program, "-t", "-i", model, "-d", data, "-p", answers)
+    return lap.scoring((np.loadtxt(answers) == labels).mean())
 
 
 PEERS: dict[str, Callable[[Path, int], Lap]] = {
-    "polars + scikit-learn": _python,
+    "polars + scikit-learn": partial(_python, "scikit-learn"),
+    "polars + mlpack": partial(_python, "mlpack"),
     "LIBLINEAR": _liblinear,
+    "Vowpal Wabbit": vowpal_wabbit,
 }
 
 
-def _train_with_scikit_learn(path: str) -> None:
-    import scipy.sparse
-    from sklearn.feature_extraction.text import CountVectorizer
-    from sklearn.linear_model import Perceptron
-
-    frame = pl.read_csv(path)
-    x = frame.select(pl.col(pl.Float64).cast(pl.Float32)).to_numpy(order="c")
-    if "note" in frame.columns:
-        groups = frame.select("^group.*$").to_dummies().to_numpy()
-        words = CountVectorizer(binary=True, dtype=np.float32).fit_transform(frame["note"])
-        x = scipy.sparse.hstack([x, scipy.sparse.csr_array(groups), words], "csr", np.float32)
-    model = Perceptron(max_iter=10, tol=None).fit(x, frame["label"])
-    (FOLDER / "theirs").write_bytes(pickle.dumps(model))
-    seconds, accuracy = timed(lambda: model.score(x, frame["label"]))
-    print(json.dumps([accuracy, seconds]))
-
-
-if __name__ == "__main__":
-    _train_with_scikit_learn(sys.argv[1])
+def is_installed(peer: str) -> bool:
+    found = {
+        "polars + mlpack": find_spec("mlpack"),
+        "LIBLINEAR": shutil.which("liblinear-train"),
+        "Vowpal Wabbit": find_spec("vowpalwabbit"),
+    }.get(peer, True)
+    if not found:
+        print(f"{peer} is not installed, and is left out", file=sys.stderr)
+    return bool(found)

@@ -3,8 +3,10 @@
 import statistics
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
+
+import machine
 
 T = TypeVar("T")
 
@@ -15,7 +17,16 @@ SETTLE_SECONDS = 0.3
 @dataclass(frozen=True)
 class Lap:
     seconds: float
-    accuracy: float
+    accuracy: float = 0
+    # The most bytes held: by a process of its own, or else beyond what this one held before.
+    memory: int = 0
+    # The time that the machine needs to read the data or do the arithmetic, where that is known.
+    least_seconds: float = 0
+
+    def scoring(self, accuracy: float, read: float = 0, multiply_adds: float = 0) -> "Lap":
+        least = read / machine.bytes_per_second() if read else 0
+        least += multiply_adds / machine.multiply_adds_per_second() if multiply_adds else 0
+        return replace(self, accuracy=accuracy, least_seconds=least)
 
 
 # Given the number of the repeat, which serves as its seed.
@@ -42,9 +53,19 @@ def timed(work: Callable[[], T], calls: int = 1) -> tuple[float, T]:
     return (time.perf_counter() - start) / calls, result
 
 
+def measured(work: Callable[[], T], calls: int = 1) -> tuple[Lap, T]:
+    before = machine.reset_peak_memory()
+    seconds, result = timed(work, calls)
+    return Lap(seconds, memory=max(0, machine.peak_memory() - before)), result
+
+
 def race(
-    ours: Mapping[str, Contender], peers: Mapping[str, Contender], repeats: int
+    ours: Mapping[str, Contender],
+    peers: Mapping[str, Contender],
+    repeats: int,
+    within: float = 1,
 ) -> list[Result]:
+    """Only peers `within` so much of our accuracy count, or else the most accurate one."""
     everyone = {**peers, **ours}
     laps: dict[str, list[Lap]] = {name: [] for name in everyone}
     for repeat in range(repeats):
@@ -55,8 +76,15 @@ def race(
         name: Lap(
             statistics.median(lap.seconds for lap in runs),
             statistics.mean(lap.accuracy for lap in runs),
+            max(lap.memory for lap in runs),
+            statistics.mean(lap.least_seconds for lap in runs),
         )
         for name, runs in laps.items()
     }
-    fastest = min(peers, key=lambda name: typical[name].seconds)
+    enough = min(
+        min(typical[name].accuracy for name in ours) - within,
+        max(typical[name].accuracy for name in peers),
+    )
+    rivals = [name for name in peers if typical[name].accuracy >= enough]
+    fastest = min(rivals, key=lambda name: typical[name].seconds)
     return [Result(name, typical[name], fastest, typical[fastest]) for name in ours]

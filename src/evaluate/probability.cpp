@@ -246,7 +246,10 @@ double train_and_calibrate(const std::function<Trained()>& train, const Examples
             // The training meets the same fault, or else the fold is tried again below.
         }
     };
-    calibration.can_start_early() ? run_beside(run_training, run_fold) : run_training();
+    const unsigned tasks = calibration.can_start_early() ? 2 : 1;
+    parallel_for(tasks, tasks, [&](std::size_t task, unsigned /*worker*/) {
+        task == 0 ? run_training() : run_fold();
+    });
     return std::move(calibration)
         .finish(trained.value().predictor, trained.value().report, true, progress);
 }

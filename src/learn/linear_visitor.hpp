@@ -51,7 +51,7 @@ public:
 
     /// Whether no problem may make another update.
     [[nodiscard]] bool is_done() const { return rule_.problems().empty(); }
-    [[nodiscard]] const Scorer<Row>& scorer() const { return scorer_; }
+    [[nodiscard]] Scorer<Row>& scorer() { return scorer_; }
 
     /// Must follow the last visit.
     void finish() {

@@ -33,7 +33,9 @@ public:
           batch_(run.batch),
           source_{matrix, batch_.labels().data(),
                   batch_.weights().empty() ? nullptr : batch_.weights().data()},
-          screen_(visitor.scorer(), weights.planes, *problems[0], source_, run.options) {}
+          screen_(visitor.scorer(), weights.planes, source_, run.options) {
+        screen_.note(run.latest_updates(), batch_.size());
+    }
 
     /// Visits all the rows, calling after_block(rows, share done) as long as that returns true.
     template <class AfterBlock>

@@ -31,6 +31,10 @@ public:
 
     [[nodiscard]] std::uint64_t epochs() const { return report_.epochs; }
     [[nodiscard]] std::uint64_t updates() const { return report_.updates; }
+    /// Of the last epoch that has ended, if any.
+    [[nodiscard]] std::uint64_t latest_updates() const {
+        return report_.epochs == 0 ? 0 : report_.updates_per_epoch.back();
+    }
     [[nodiscard]] std::vector<Problem*> running();
 
     /// Told of each stretch of work, in multiply-adds, and of the share of the epoch that is done.

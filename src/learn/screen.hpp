@@ -1,7 +1,7 @@
 #pragma once
 
-// With one plane, most rows are safe by far, and a tight loop can pass over them. The error bound
-// of scorer.hpp grows as ‖x‖, and for any s > 0
+// Unless the classes are learnt jointly, a tight loop can pass over the rows that are safe by far,
+// which most are. The error bound of scorer.hpp grows as ‖x‖, and for any s > 0
 //
 //     ‖x‖ ≤ ‖x‖²/(2s) + s/2,
 //
@@ -11,7 +11,6 @@
 #include <cmath>
 #include <limits>
 
-#include "learn/problem.hpp"
 #include "model/scorer.hpp"
 #include "rosenblatt/options.hpp"
 
@@ -23,20 +22,27 @@ class Screen {
     using T = typename Row::Value;
 
 public:
-    Screen(const Scorer<Row>& scorer, const Planes<T>& planes, const Problem& problem,
-           const Lookahead<Matrix>& source, const Options& options)
+    Screen(Scorer<Row>& scorer, const Planes<T>& planes, const Lookahead<Matrix>& source,
+           const Options& options)
         : scorer_(scorer),
-          plane_(planes.each[problem.first_plane]),
+          planes_(planes),
           source_(source),
-          applies_(scorer.has_hurdle() && !options.penalty.applies() && source.matrix.rows >= 16),
           margin_(options.margin.value() * options.rate),
-          own_(planes.layout.planes == 1 ? 1 : static_cast<Label>(problem.first_plane)),
           longest_(Row::is_sparse ? 64 + 4 * source.matrix.values.size() / source.matrix.rows
-                                  : source.matrix.columns) {}
+                                  : source.matrix.columns) {
+        if (!scorer.has_hurdle() || options.penalty.applies() || source.matrix.rows < 32 ||
+            (planes.layout.planes > 1 && options.multiclass == Multiclass::joint)) {
+            return;
+        }
+        const std::size_t lanes = planes.layout.panels() * planes.layout.width;
+        biases_ = Buffer<double>(lanes);
+        heights_ = Buffer<double>(lanes);
+        std::fill_n(heights_.data(), lanes, -std::numeric_limits<double>::infinity());
+    }
 
     /// Before a block of rows, given one of them. Returns whether to screen the block.
     bool prepare(const Row& sample) {
-        if (!applies_ || !pays_) return false;
+        if (heights_.size() == 0 || !pays_) return false;
         // Some of the entries say enough, and cost little beside the block.
         const std::size_t stride = 1 + sample.size / 32;
         double squares = 0;
@@ -59,28 +65,31 @@ public:
     }
 
     /// How many of the listed rows, from the first on, are certain to cause no update.
-    [[nodiscard]] std::size_t count_safe(std::span<const std::size_t> rows) const {
-        if (!(plane_.peak < highest_peak_)) return 0;
-        const double height = height_per_peak_ * plane_.peak + least_height_ +
-                              4 * std::numeric_limits<double>::epsilon() * std::abs(plane_.bias);
-        return scorer_.count_clear(source_, rows,
-                                   {{height + plane_.bias, height - plane_.bias},
-                                    slope_per_peak_ * plane_.peak + least_slope_,
-                                    own_,
-                                    longest_});
+    [[nodiscard]] std::size_t count_safe(std::span<const std::size_t> rows) {
+        const double peak = scorer_.peak();
+        if (!(peak < highest_peak_)) return 0;
+        for (const std::size_t k : scorer_.chosen()) {
+            biases_[k] = planes_.each[k].bias;
+            heights_[k] = height_per_peak_ * peak + least_height_;
+        }
+        return scorer_.count_clear(
+            source_, rows,
+            {biases_.data(), heights_.data(), slope_per_peak_ * peak + least_slope_,
+             planes_.layout.planes == 1 ? 1 : 0, longest_});
     }
 
     /// After a block: how many of its rows needed a full visit, and so would be scored twice.
     void note(std::size_t stops, std::size_t rows) { pays_ = 3 * stops <= rows; }
 
 private:
-    const Scorer<Row>& scorer_;
-    const typename Planes<T>::Plane& plane_;
+    Scorer<Row>& scorer_;
+    const Planes<T>& planes_;
     const Lookahead<Matrix>& source_;
-    bool applies_;
+    /// Both are empty where screening doesn't apply.
+    Buffer<double> biases_;
+    Buffer<double> heights_;
     bool pays_ = true;
     double margin_;
-    Label own_;
     /// The bound is for rows up to this size, so that a few long ones don't loosen it for all.
     std::size_t longest_;
 

@@ -13,7 +13,6 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <utility>
 
 #include "learn/row_order.hpp"
 #include "model/learners.hpp"
@@ -58,7 +57,7 @@ template <class T>
 bool Shortlist<T>::prepare() {
     const Options& options = run_.options;
     const std::size_t size = run_.batch.size();
-    const std::uint64_t updates = run_.updates() - std::exchange(updates_seen_, run_.updates());
+    const std::uint64_t updates = run_.latest_updates();
     if (weights_.layout().planes != 1 || options.penalty.applies() || searches(options) ||
         size < 256 || run_.epochs() < next_try_) {
         return false;

@@ -52,7 +52,6 @@ private:
     std::vector<std::size_t> rows_;
     std::vector<std::size_t> positions_;
 
-    std::uint64_t updates_seen_ = 0;
     std::uint64_t next_try_ = 3;
     std::uint64_t passes_since_anchor_ = 0;
     std::size_t visits_since_anchor_ = 0;

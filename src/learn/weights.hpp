@@ -21,6 +21,7 @@ struct Weights {
     std::vector<std::uint64_t> visits;
     std::vector<std::uint8_t> separated;
     std::uint64_t passes = 0;
+    unsigned threads = 0;
 
     Weights(const WeightLayout& layout, const Options& options)
         : Weights(Planes<T>(layout), options) {}
@@ -58,28 +59,31 @@ struct Weights {
     /// epoch is clean w never changes again, so w itself is the limit of the mean.
     [[nodiscard]] LinearModel model() const {
         if (!averages()) return last();
-        bool finite = true;
         const auto mean = [&]<class Number>(std::size_t k, Number w, double u) {
             if (separated[k] != 0 || visits[k] == 0) return w;
             const auto result = static_cast<Number>(w - u / static_cast<double>(visits[k]));
-            finite &= std::isfinite(result);
+            if (!std::isfinite(result)) throw NotFinite();
             return result;
         };
         auto weights = large_vector<T>(layout().planes * layout().features);
-        layout().for_each_weight([&](std::size_t k, std::size_t here, std::size_t there) {
-            weights[there] = mean(k, planes.weights[here], sums[here]);
-        });
+        layout().for_each_weight(
+            [&](std::size_t k, std::size_t here, std::size_t there) {
+                weights[there] = mean(k, planes.weights[here], sums[here]);
+            },
+            threads);
         std::vector<double> bias;
         for (std::size_t k = 0; k < layout().planes; ++k) {
             bias.push_back(mean(k, planes.each[k].bias, bias_sums[k]));
         }
-        if (!finite) throw NotFinite();
         return {std::move(weights), std::move(bias)};
     }
 
 private:
     Weights(Planes<T> start, const Options& options)
-        : planes(std::move(start)), visits(layout().planes), separated(layout().planes) {
+        : planes(std::move(start)),
+          visits(layout().planes),
+          separated(layout().planes),
+          threads(options.threads) {
         if (options.algorithm == Algorithm::averaged) {
             sums = resident_buffer<double>(layout().size());
             bias_sums.resize(layout().planes);
@@ -97,17 +101,17 @@ private:
     [[nodiscard]] std::vector<Number> flatten(const Buffer<Number>& from) const {
         if (from.size() == 0) return {};
         auto to = large_vector<Number>(layout().planes * layout().features);
-        layout().for_each_weight([&](std::size_t /*k*/, std::size_t here, std::size_t there) {
-            to[there] = from[here];
-        });
+        layout().for_each_weight(
+            [&](std::size_t /*k*/, std::size_t here, std::size_t there) { to[there] = from[here]; },
+            threads);
         return to;
     }
 
     void lay_out(const std::vector<double>& from, Buffer<double>& to) const {
         if (to.size() == 0) return;
-        layout().for_each_weight([&](std::size_t /*k*/, std::size_t here, std::size_t there) {
-            to[here] = from[there];
-        });
+        layout().for_each_weight(
+            [&](std::size_t /*k*/, std::size_t here, std::size_t there) { to[here] = from[there]; },
+            threads);
     }
 };
 

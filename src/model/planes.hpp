@@ -7,6 +7,7 @@
 #include "model/weight_layout.hpp"
 #include "rosenblatt/error.hpp"
 #include "rosenblatt/linear_model.hpp"
+#include "simd/kernels.hpp"
 
 namespace rosenblatt {
 
@@ -32,21 +33,24 @@ struct Planes {
             each[k] = {layout.start(k), layout.spacing(k)};
     }
 
-    Planes(const WeightLayout& shape, const LinearView& model) : Planes(shape) {
+    Planes(const WeightLayout& shape, const LinearView& model, unsigned threads = 1)
+        : Planes(shape) {
         bool finite = true;
-        std::visit(
-            [&](auto given) {
-                layout.for_each_weight([&](std::size_t k, std::size_t here, std::size_t there) {
-                    // Adding zero turns −0 into 0, which a dense update would do and a sparse not.
-                    const T weight = static_cast<T>(given[there]) + T{0};
-                    weights[here] = weight;
-                    if (!(std::abs(weight) <= each[k].peak)) {
-                        each[k].peak = std::abs(weight);
-                        finite = finite && std::isfinite(weight);
-                    }
-                });
-            },
-            model.weights);
+        const auto lay_out = [&]<class Given>(std::span<const Given> given) {
+            // Adding zero turns −0 into 0, which a dense update would do and a sparse not.
+            layout.for_each_weight(
+                [to = weights.data(), given](std::size_t /*k*/, std::size_t here,
+                                             std::size_t there) {
+                    to[here] = static_cast<T>(given[there]) + T{0};
+                },
+                threads);
+            for (std::size_t k = 0; k < each.size(); ++k) {
+                const auto own = given.subspan(k * layout.features, layout.features);
+                each[k].peak = static_cast<T>(simd::element_kernels<Given>().peak(own));
+                finite = finite && std::isfinite(each[k].peak);
+            }
+        };
+        std::visit(lay_out, model.weights);
         for (std::size_t k = 0; k < each.size(); ++k) {
             each[k].bias = model.bias[k];
             finite = finite && std::isfinite(model.bias[k]);

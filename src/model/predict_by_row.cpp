@@ -28,7 +28,8 @@ void predict_rows(const Prediction& job, const Planes<T>& planes, const Matrix& 
 
 template <class T>
 Planes<T> planes_for(const Prediction& job, std::size_t features, bool sparse) {
-    return {WeightLayout::best_for<T>(job.planes(), features, sparse), job.model};
+    return {WeightLayout::best_for<T>(job.planes(), features, sparse), job.model,
+            job.requested_threads};
 }
 
 template <class T>

@@ -116,13 +116,15 @@ public:
         scale_ = scale;
     }
 
-    /// Whether rows can be put to a hurdle: only with one plane that lies by itself.
+    /// Whether rows can be put to a hurdle. Doing so spoils the row last loaded.
     [[nodiscard]] bool has_hurdle() const { return kernel_.count_clear != nullptr; }
     [[nodiscard]] std::size_t count_clear(const Lookahead<typename Row::Matrix>& source,
                                           std::span<const std::size_t> rows,
-                                          const simd::Hurdle& hurdle) const {
-        return kernel_.count_clear(source, rows, panels_, hurdle);
+                                          const simd::Hurdle& hurdle) {
+        return kernel_.count_clear(source, rows, panels_, hurdle, dots_.data());
     }
+    [[nodiscard]] std::span<const std::size_t> chosen() const { return chosen_; }
+    [[nodiscard]] double peak() const { return peak_; }
     [[nodiscard]] RoundingBound rounding_for(std::size_t size) const {
         const auto terms = static_cast<double>(static_cast<std::ptrdiff_t>(size));
         return rounding_bound<T>(terms, kernel_.roundings != 0

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "support/memory.hpp"
+#include "support/parallel.hpp"
 
 namespace rosenblatt {
 
@@ -48,20 +49,27 @@ struct WeightLayout {
     }
 
     /// Calls visit(plane, place here, place in a LinearModel) for each weight, a cache-sized block
-    /// at a time.
+    /// at a time, and for different features on up to so many threads.
     template <class Visit>
-    void for_each_weight(Visit visit) const {
-        const std::size_t block = width == 1 ? features : 256;
-        for (std::size_t first = 0; first < features; first += block) {
-            const std::size_t last = std::min(features, first + block);
-            for (std::size_t plane = 0; plane < planes; ++plane) {
-                const std::size_t here = start(plane);
-                const std::size_t step = spacing(plane);
-                for (std::size_t j = first; j < last; ++j) {
-                    visit(plane, here + j * step, plane * features + j);
+    void for_each_weight(Visit visit, unsigned threads = 1) const {
+        const auto visit_features = [&](std::size_t begin, std::size_t end) {
+            const std::size_t block = width == 1 ? features : 256;
+            for (std::size_t first = begin; first < end; first += block) {
+                const std::size_t last = std::min(end, first + block);
+                for (std::size_t plane = 0; plane < planes; ++plane) {
+                    const std::size_t here = start(plane);
+                    const std::size_t there = plane * features;
+                    const std::size_t step = spacing(plane);
+                    for (std::size_t j = first; j < last; ++j)
+                        visit(plane, here + j * step, there + j);
                 }
             }
-        }
+        };
+        const unsigned parts = threads_for(planes * features, 1U << 18U, threads);
+        if (parts == 1) return visit_features(0, features);
+        parallel_for(parts, parts, [&](std::size_t part, unsigned /*worker*/) {
+            visit_features(features * part / parts, features * (part + 1) / parts);
+        });
     }
 
     bool operator==(const WeightLayout&) const = default;

@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <array>
 
 #include "simd/kernels.hpp"
 #include "simd/lanes-inl.hpp"
@@ -175,59 +176,112 @@ HWY_FLATTEN double dot_across(const Row& x, const Row& upcoming, const Panels<T>
     return squared_norm;
 }
 
-// Many rows against one vector.
+// Many rows, each put to a hurdle.
+
+template <std::size_t width>
+HWY_INLINE bool panel_clears(const Hurdle& hurdle, std::size_t first, const double* dots,
+                             double rise, Label label) {
+    const Tag<double, std::min(cache_line, width * sizeof(double))> tag;
+    const auto own = hn::Set(tag, label - hurdle.first_label - static_cast<Label>(first));
+    auto clear = hn::Eq(own, own);
+    for (std::size_t k = 0; k < width; k += lanes_of<decltype(tag)>) {
+        const auto score =
+            hn::Add(hn::Load(tag, dots + k), hn::Load(tag, hurdle.offsets + first + k));
+        const auto is_own = hn::Eq(hn::Iota(tag, static_cast<double>(k)), own);
+        const auto height = hn::Add(hn::Set(tag, rise), hn::Load(tag, hurdle.heights + first + k));
+        clear = hn::And(clear, hn::Gt(hn::IfThenElse(is_own, score, hn::Neg(score)), height));
+    }
+    return hn::AllTrue(tag, clear);
+}
+
+/// Local copies, here and in `clears`, keep all that doesn't depend on the row out of the loop.
+template <class Matrix, class Clears>
+HWY_INLINE std::size_t count_while(const Lookahead<Matrix> source,
+                                   std::span<const std::size_t> rows, std::size_t longest,
+                                   Clears clears) {
+    const std::size_t* place = rows.data();
+    for (; place != rows.data() + rows.size(); ++place) {
+        const auto x = row_at(source.matrix, *place);
+        if (x.is_sparse && x.size > longest) break;
+        if (!clears(x, source.upcoming(place), source.labels + *place)) break;
+    }
+    return static_cast<std::size_t>(place - rows.data());
+}
 
 template <auto dot, class Matrix, class T>
-HWY_FLATTEN std::size_t count_clear(const Lookahead<Matrix>& given,
-                                    std::span<const std::size_t> rows, const Panels<T>& panels,
-                                    const Hurdle& hurdle) {
-    // Local copies let the compiler take all that doesn't depend on the row out of the loop.
-    const Lookahead<Matrix> source = given;
+HWY_FLATTEN std::size_t count_clear_along(const Lookahead<Matrix>& source,
+                                          std::span<const std::size_t> rows,
+                                          const Panels<T>& panels, const Hurdle& hurdle,
+                                          double* /*dots*/) {
     static constexpr std::array<std::size_t, 1> first = {0};
-    const Panels<T> one = {panels.weights + panels.chosen[0] * panels.stride, 1, 0, first};
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-        const auto x = row_at(source.matrix, rows[i]);
-        if (x.is_sparse && x.size > hurdle.longest) return i;
-        double product = 0;
-        const double squared_norm = dot(x, source.upcoming(&rows[i]), one, &product);
-        const std::size_t side = source.labels[rows[i]] == hurdle.own ? 1 : 0;
-        if (!(Hurdle::signs[side] * product - hurdle.slope * squared_norm > hurdle.heights[side]))
-            return i;
-    }
-    return rows.size();
+    const std::size_t k = panels.chosen[0];
+    const Panels<T> one = {panels.weights + k * panels.stride, 1, 0, first};
+    const Label own = hurdle.first_label + static_cast<Label>(k);
+    const std::array<double, 2> signs = {-1, 1};
+    const double offset = hurdle.offsets[k];
+    const double height = hurdle.heights[k];
+    const double slope = hurdle.slope;
+    return count_while(source, rows, hurdle.longest,
+                       [&](auto x, auto upcoming, const Label* label) HWY_ATTR {
+                           double product = 0;
+                           const double rise = slope * dot(x, upcoming, one, &product);
+                           return signs[*label == own ? 1 : 0] * (product + offset) > rise + height;
+                       });
+}
+
+template <auto dot, std::size_t width, class Matrix, class T>
+HWY_FLATTEN std::size_t count_clear_across(const Lookahead<Matrix>& source,
+                                           std::span<const std::size_t> rows,
+                                           const Panels<T>& panels, const Hurdle& hurdle,
+                                           double* dots) {
+    return count_while(
+        source, rows, hurdle.longest, [&](auto x, auto upcoming, const Label* label) HWY_ATTR {
+            const double rise = hurdle.slope * dot(x, upcoming, panels, dots);
+            for (const std::size_t panel : panels.chosen) {
+                if (!panel_clears<width>(hurdle, panel * width, dots + panel * width, rise, *label))
+                    return false;
+            }
+            return true;
+        });
 }
 
 template <class Row, auto dot, class T = typename Row::Value>
-DotKernel<Row> width_one_kernel(const Panels<T>& panels, std::size_t roundings) {
+DotKernel<Row> kernel_along(const Panels<T>& panels, std::size_t roundings) {
     if (panels.chosen.size() != 1) return {dot, roundings};
-    return {dot, roundings, count_clear<dot, typename Row::Matrix, T>};
+    return {dot, roundings, count_clear_along<dot, typename Row::Matrix, T>};
+}
+
+template <class Row, std::size_t width_bytes, class T = typename Row::Value>
+DotKernel<Row> kernel_across() {
+    constexpr auto dot = dot_across<width_bytes, Row>;
+    return {dot, 0, count_clear_across<dot, width_bytes / sizeof(T), typename Row::Matrix, T>};
 }
 
 template <class Row, class T = typename Row::Value>
 DotKernel<Row> choose_dot(const Panels<T>& panels, [[maybe_unused]] std::size_t columns) {
     switch (panels.width * sizeof(T)) {
         case 64:
-            return {dot_across<64, Row>, 0};
+            return kernel_across<Row, 64>();
         case 32:
-            return {dot_across<32, Row>, 0};
+            return kernel_across<Row, 32>();
         case 16:
-            return {dot_across<16, Row>, 0};
+            return kernel_across<Row, 16>();
         default:
             break;
     }
     if constexpr (Row::is_sparse) {
-        return width_one_kernel<Row, dot_across<sizeof(T), Row>>(panels, 0);
+        return kernel_along<Row, dot_across<sizeof(T), Row>>(panels, 0);
     } else {
         constexpr std::size_t lanes = lanes_of<Tag<T>>;
         const std::size_t roundings =
             divide_up(std::min(columns, piece_size), lanes) + lanes + extra_roundings;
         if (panels.chosen.size() > 1 || columns > piece_size)
-            return width_one_kernel<Row, dot_dense<T>>(panels, roundings);
+            return kernel_along<Row, dot_dense<T>>(panels, roundings);
         if (columns > 8 * lanes)
-            return width_one_kernel<Row, dot_short<4, cache_line, T>>(panels, roundings);
+            return kernel_along<Row, dot_short<4, cache_line, T>>(panels, roundings);
         if (columns > tiny_row)
-            return width_one_kernel<Row, dot_short<1, cache_line, T>>(panels, roundings);
-        return width_one_kernel<Row, dot_short<1, sizeof(T), T>>(panels, 0);
+            return kernel_along<Row, dot_short<1, cache_line, T>>(panels, roundings);
+        return kernel_along<Row, dot_short<1, sizeof(T), T>>(panels, 0);
     }
 }
 

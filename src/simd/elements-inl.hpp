@@ -66,18 +66,20 @@ void shrink(T* w, double* paid, std::size_t size, double owed, double scale) {
 }
 
 template <class T>
-bool all_finite(std::span<const T> values) {
+T peak(std::span<const T> values) {
     const Tag<T> tag;
     constexpr std::size_t lanes = lanes_of<Tag<T>>;
     // x − x is zero, with no bit set, unless x is NaN or infinite.
     auto bits = hn::Zero(tag);
-    std::size_t at = 0;
-    for (; at + lanes <= values.size(); at += lanes) {
-        const auto part = hn::LoadU(tag, values.data() + at);
+    auto largest = hn::Zero(tag);
+    const auto take = [&](auto part) HWY_ATTR {
         bits = hn::Or(bits, hn::Sub(part, part));
-    }
-    const auto rest = load_rest(tag, values.data(), at, values.size());
-    return sum_of(tag, hn::Or(bits, hn::Sub(rest, rest))) == 0;
+        largest = hn::Max(largest, hn::Abs(part));
+    };
+    std::size_t at = 0;
+    for (; at + lanes <= values.size(); at += lanes) take(hn::LoadU(tag, values.data() + at));
+    take(load_rest(tag, values.data(), at, values.size()));
+    return static_cast<T>(sum_of(tag, bits)) + hn::GetLane(hn::MaxOfLanes(tag, largest));
 }
 
 }  // namespace rosenblatt::simd::HWY_NAMESPACE

@@ -43,7 +43,7 @@ struct Table {
 namespace rosenblatt::simd::HWY_NAMESPACE {
 
 template <class T>
-constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, all_finite<T>},
+constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, peak<T>},
                                      {{multiply_dense<true, T>, multiply_sparse<true, T>},
                                       {multiply_dense<false, T>, multiply_sparse<false, T>},
                                       squared_norms<T>,

@@ -3,7 +3,6 @@
 // Vector arithmetic, compiled for each instruction set. A caller asks for a kernel once per pass,
 // and gets a pointer to the version that suits this CPU and the shape of the job.
 
-#include <array>
 #include <cstddef>
 #include <span>
 
@@ -32,13 +31,18 @@ struct Panels {
 /// Up to this many values, a plain loop is quicker than vectors.
 constexpr std::size_t tiny_row = 6;
 
-/// A row clears this if it has at most `longest` entries and  sign·(w·x) − slope·‖x‖² > height.
-/// The sign and the height are the second ones if the row has the label `own`.
+/// A row clears this if it has at most `longest` entries and, for each vector k of the chosen
+/// panels,
+///
+///     sign·(wₖ·x + offsets[k])  >  slope·‖x‖² + heights[k],
+///
+/// where the sign is 1 if the row's label is first_label + k, and otherwise −1.
 struct Hurdle {
-    static constexpr std::array<double, 2> signs = {-1, 1};
-    std::array<double, 2> heights;
+    /// Both start on a cache line, and have a place for each lane of each panel.
+    const double* offsets;
+    const double* heights;
     double slope;
-    Label own;
+    Label first_label;
     std::size_t longest;
 };
 
@@ -51,12 +55,12 @@ struct DotKernel {
     /// The most roundings in the row's type that any one product passes through, or 0 if the only
     /// limit is the row's size plus `extra_roundings`. Further sums may be taken in double.
     std::size_t roundings;
-    /// How many of the listed rows, from the first on, clear the hurdle by the same sums. Null
-    /// unless one panel of width 1 is chosen.
+    /// How many of the listed rows, from the first on, clear the hurdle by the same sums. Null if
+    /// several panels of width 1 are chosen.
     std::size_t (*count_clear)(const Lookahead<typename Row::Matrix>& source,
                                std::span<const std::size_t> rows,
-                               const Panels<typename Row::Value>& panels,
-                               const Hurdle& hurdle) = nullptr;
+                               const Panels<typename Row::Value>& panels, const Hurdle& hurdle,
+                               double* dots) = nullptr;
 };
 
 constexpr std::size_t extra_roundings = 8;
@@ -73,7 +77,10 @@ struct ElementKernels {
     /// Moves each scale·w towards zero, but not past it, by owed + sign(w)·paid, and adds the move
     /// to `paid`. Both are panels of width 1.
     void (*shrink)(T* w, double* paid, std::size_t size, double owed, double scale);
-    bool (*all_finite)(std::span<const T> values);
+    /// The largest magnitude, or NaN if a value isn't finite.
+    T (*peak)(std::span<const T> values);
+
+    [[nodiscard]] bool all_finite(std::span<const T> values) const { return peak(values) >= 0; }
 };
 
 template <class T>

@@ -36,7 +36,7 @@ HWY_INLINE hn::Vec<D> load_rest(D tag, const hn::TFromD<D>* values, std::size_t 
     const std::size_t count = size - at;
     if constexpr (lanes == 1) {
         return hn::Set(tag, count == 0 ? 0 : values[at]);
-    } else if (size >= lanes) {
+    } else if (HWY_LIKELY(size >= lanes)) {
         const hn::RebindToSigned<D> signed_tag;
         using Lane = hn::TFromD<decltype(signed_tag)>;
         const auto moved =

@@ -10,7 +10,6 @@
 #include <mutex>
 #include <system_error>
 #include <thread>
-#include <utility>
 #include <vector>
 
 namespace rosenblatt {
@@ -57,13 +56,13 @@ unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned req
 
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t, unsigned)>& task) {
-    std::atomic<std::size_t> next = 0;
+    std::atomic<std::size_t> next = 1;
     std::mutex failure_lock;
     std::exception_ptr failure;
     std::size_t failed_index = count;
 
     const auto work = [&](unsigned worker) {
-        for (std::size_t index = next++; index < count; index = next++) {
+        for (std::size_t index = worker == 0 ? 0 : next++; index < count; index = next++) {
             try {
                 task(index, worker);
             } catch (...) {
@@ -95,16 +94,6 @@ void parallel_for(std::size_t count, unsigned threads,
         work(0);
     }
     if (failure) std::rethrow_exception(failure);
-}
-
-void run_beside(const std::function<void()>& main, const std::function<void()>& side) {
-    bool main_begun = false;
-    std::atomic<bool> side_begun = false;
-    parallel_for(2, 2, [&](std::size_t /*index*/, unsigned worker) {
-        if (worker == 0 && !std::exchange(main_begun, true)) return main();
-        if (!side_begun.exchange(true)) side();
-    });
-    if (!main_begun) main();
 }
 
 }  // namespace rosenblatt

@@ -90,6 +90,27 @@ TYPED_TEST(Exactness, LongRows) {
     }
 }
 
+// Long runs with few updates are the ones in which rows are screened, or skipped unseen.
+TYPED_TEST(Exactness, LongRunsNearSeparation) {
+    std::mt19937_64 random(8);
+    for (const std::size_t width : {2U, 3U, 7U, 20U, 40U}) {
+        for (const Values kind : all_values) {
+            for (const std::size_t classes : {2U, 2U, 2U, 19U}) {
+                SCOPED_TRACE(::testing::Message()
+                             << width << " " << static_cast<int>(kind) << " " << classes);
+                auto problem = draw_problem<TypeParam>(classes == 2 ? 1200 : 300, width, classes,
+                                                       kind, random, random() % 2 == 0 ? 0 : 0.001);
+                Options options = draw_options(problem, random);
+                options.epochs = classes == 2 ? 40 : 8;
+                options.margin = options.margin.value() / 8;
+                if (options.max_updates) *options.max_updates *= 20;
+                expect_plain_result(problem, options);
+                if (this->HasFailure()) return;
+            }
+        }
+    }
+}
+
 TYPED_TEST(Exactness, EveryThreadCount) {
     std::mt19937_64 random(3);
     const auto problem = draw_problem<TypeParam>(5000, 60, 50, Values::near_ties, random);
@@ -105,6 +126,17 @@ TYPED_TEST(Exactness, EveryThreadCount) {
             EXPECT_EQ(fitted({rows, problem.y}, problem.classes, threaded), expected);
             EXPECT_EQ(predict(expected, rows, threads), labels);
         }
+    }
+}
+
+TYPED_TEST(Exactness, MarginsMeasuredOnAnyNumberOfThreads) {
+    std::mt19937_64 random(9);
+    const auto problem = draw_problem<TypeParam>(60'000, 8, 2, Values::gaussian, random, 0);
+    Options options = {.algorithm = Algorithm::averaged, .epochs = 30, .margin = 0};
+    const LinearModel expected = PlainRule<TypeParam>(problem, options).model();
+    for (const unsigned threads : {1U, 2U}) {
+        options.threads = threads;
+        EXPECT_EQ(fitted(problem.examples(), 2, options), expected);
     }
 }
 
