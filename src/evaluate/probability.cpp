@@ -160,7 +160,7 @@ public:
     [[nodiscard]] bool can_start_early() const {
         return options_.algorithm == Algorithm::averaged && has_folds() && is_wide() &&
                (planes_ == 1 || options_.multiclass == Multiclass::joint) &&
-               threads_for(used_.size() * row_size_, 1U << 16U, options_.threads) > 1;
+               threads_for(used_.size() * row_size_, 1U << 13U, options_.threads) > 1;
     }
 
     /// Trains without the next fold, and scores that fold.

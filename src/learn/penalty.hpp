@@ -38,11 +38,10 @@ public:
     double prepare(const Row& x) {
         if (pull_ == 0) return scale_;
         if constexpr (Row::is_sparse) {
-            const Moment now = {visits_, total_pull_, 1 / (scale_ * decay_)};
-            for (std::size_t i = 0; i < x.size; ++i) {
-                for (const std::size_t k : planes_) catch_up(k, x.column(i));
-                caught_up_[x.column(i)] = now;
-            }
+            for (const std::size_t k : planes_)
+                catch_up(k, x.size, [&](std::size_t i) { return x.column(i); });
+            const Moment now = {static_cast<double>(visits_), total_pull_, 1 / (scale_ * decay_)};
+            for (std::size_t i = 0; i < x.size; ++i) caught_up_[x.column(i)] = now;
         } else {
             for (const std::size_t k : planes_) catch_up(k);
             dense_caught_up_ = visits_;
@@ -74,7 +73,7 @@ private:
 
     /// When a column's weights last made their L1 moves.
     struct Moment {
-        std::uint64_t visits;
+        double visits;
         double total_pull;
         /// One over the factor at the visit after that.
         double next_inverse;
@@ -85,7 +84,8 @@ private:
         total_pull_ = 0;
         dense_caught_up_ = visits_;
         if (Row::is_sparse && pull_ > 0) {
-            caught_up_.assign(weights_.layout().features, {visits_, 0, next_inverse});
+            caught_up_.assign(weights_.layout().features,
+                              {static_cast<double>(visits_), 0, next_inverse});
         }
     }
 
@@ -101,48 +101,60 @@ private:
         plane.peak = scaled(plane.peak);
     }
 
-    /// u, after so many visits of this pass.
-    [[nodiscard]] double owed(std::size_t k, std::uint64_t visits) const {
-        return pull_ * static_cast<double>(weights_.visits[k] + visits);
+    /// u, as of now.
+    [[nodiscard]] double owed(std::size_t k) const {
+        return pull_ * static_cast<double>(weights_.visits[k] + visits_);
     }
 
     void catch_up(std::size_t k) {
         const std::size_t start = weights_.planes.each[k].start;
         if constexpr (Row::is_sparse) {
-            for (std::size_t j = 0; j < caught_up_.size(); ++j) catch_up(k, j);
+            catch_up(k, caught_up_.size(), [](std::size_t j) { return j; });
         } else if (dense_caught_up_ != visits_) {
             kernels_.shrink(&weights_.planes.weights[start], &weights_.paid[start],
-                            weights_.layout().features, owed(k, visits_), scale_);
+                            weights_.layout().features, owed(k), scale_);
         }
     }
 
-    /// Makes all the moves that one weight has missed. The first clears its arrears, and each
-    /// moves it by η·l1 more, which in stored units adds up to the growth of total_pull_.
-    void catch_up(std::size_t k, std::size_t column) {
-        const auto& plane = weights_.planes.each[k];
-        const std::size_t place = plane.start + column * plane.spacing;
-        T& weight = weights_.planes.weights[place];
-        const Moment& then = caught_up_[column];
-        if (then.visits == visits_) return;
-        double& paid = weights_.paid[place];
-        const double sign = std::copysign(1.0, weight);
-        const double arrears = owed(k, then.visits) + sign * paid;
-        const double left =
-            std::abs(weight) - arrears * then.next_inverse - (total_pull_ - then.total_pull);
-        // Whether a weight is zero is a coin toss, so only its getting there may be a branch.
-        if (std::min(std::abs(double{weight}), -left) > 0) [[unlikely]] {
-            paid -= sign * moved_until_zero(std::abs(weight) / then.next_inverse, arrears);
-            weight = 0;
-            return;
+    /// Makes all the moves that some weights have missed. For each, the first clears its arrears,
+    /// and each moves it by η·l1 more, which in stored units adds up to the growth of total_pull_.
+    /// Whether a weight is zero, or gets there, is a coin toss, so neither is a branch.
+    template <class ColumnOf>
+    void catch_up(std::size_t k, std::size_t count, ColumnOf column_of) {
+        const std::size_t spacing = weights_.planes.each[k].spacing;
+        T* weights = &weights_.planes.weights[weights_.planes.each[k].start];
+        double* paid = &weights_.paid[weights_.planes.each[k].start];
+        if (columns_.size() < count) columns_.resize(count);
+        std::size_t* behind = columns_.data();
+        for (std::size_t i = 0; i < count; ++i) {
+            *behind = column_of(i);
+            behind += weights[*behind * spacing] != 0 ? 1 : 0;
         }
-        const std::array<double, 2> paid_now = {paid, -sign * owed(k, visits_)};
-        paid = paid_now[weight != 0 ? 1 : 0];
-        weight = static_cast<T>(sign * (left + std::abs(left)) / 2);
+        const auto earlier_visits = static_cast<double>(weights_.visits[k]);
+        const auto visits = static_cast<double>(visits_);
+        const double pull = pull_;
+        const double total_pull = total_pull_;
+        const double owed_now = owed(k);
+        const bool decays = decay_ != 1;
+        for (const std::size_t column : std::span(columns_.data(), behind)) {
+            const std::size_t place = column * spacing;
+            const Moment then = caught_up_[column];
+            if (then.visits == visits) continue;
+            const double size = std::abs(weights[place]);
+            const double sign = std::copysign(1.0, weights[place]);
+            const double arrears = pull * (earlier_visits + then.visits) + sign * paid[place];
+            const double left = size - arrears * then.next_inverse - (total_pull - then.total_pull);
+            const double moved =
+                decays && left < 0 ? moved_until_zero(size / then.next_inverse, arrears) : size;
+            const std::array<double, 2> paid_now = {-sign * owed_now, paid[place] - sign * moved};
+            paid[place] = paid_now[left < 0 ? 1 : 0];
+            weights[place] = static_cast<T>(sign * (left + std::abs(left)) / 2) + T{0};
+        }
     }
 
     /// How much of a weight the L1 moves take, and not the decay, on its way down to zero.
     [[nodiscard]] double moved_until_zero(double size, double arrears) const {
-        if (decay_ == 1 || size <= arrears + pull_) return size;
+        if (size <= arrears + pull_) return size;
         // In units of the first visit, move number i takes pull·(1 + growth)ⁱ.
         const double growth = 1 / decay_ - 1;
         const double log_growth = std::log1p(growth);
@@ -163,6 +175,7 @@ private:
     /// Σ η·l1 / scale over the visits.
     double total_pull_ = 0;
     std::vector<Moment> caught_up_;
+    std::vector<std::size_t> columns_;
     std::uint64_t dense_caught_up_ = 0;
 };
 

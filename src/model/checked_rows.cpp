@@ -37,20 +37,36 @@ void check_sizes(const Csr<T, Index>& matrix) {
     }
 }
 
+/// Whether each of a run of rows has rising columns within range: then a column is no higher than
+/// the one before it only where a row starts. One long loop is much quicker than one for each row.
+template <class T, class Index>
+bool are_in_order(const Csr<T, Index>& matrix, std::size_t first, std::size_t last) {
+    const Index* columns = matrix.indices.data();
+    const auto begin = static_cast<std::size_t>(matrix.offsets[first]);
+    const auto end = static_cast<std::size_t>(matrix.offsets[last]);
+    Index descents = 0;
+    for (std::size_t i = begin + 1; i < end; ++i) descents += columns[i] <= columns[i - 1] ? 1 : 0;
+    for (std::size_t row = first; row < last; ++row) {
+        const auto x = row_at(matrix, row);
+        if (x.size == 0) continue;
+        if (x.indices[0] < 0 || x.column(x.size - 1) >= matrix.columns) return false;
+        descents -= x.indices != columns + begin && x.indices[0] <= x.indices[-1] ? 1 : 0;
+    }
+    return descents == 0;
+}
+
 /// Checks the columns of a run of rows, and returns whether any of the rows names one twice.
 template <class T, class Index>
 bool check_columns(const Csr<T, Index>& matrix, std::size_t first, std::size_t last) {
     std::vector<std::uint8_t> seen;
     bool repeats = false;
+    constexpr std::size_t run = 32;
     for (std::size_t i = first; i < last; ++i) {
+        while (i < last && (i - first) % run == 0 &&
+               are_in_order(matrix, i, std::min(last, i + run)))
+            i += run;
+        if (i >= last) break;
         const auto x = row_at(matrix, i);
-        if (x.size == 0) continue;
-        Index descents = 0;
-        for (std::size_t entry = 1; entry < x.size; ++entry) {
-            descents += x.indices[entry] <= x.indices[entry - 1] ? 1 : 0;
-        }
-        if (descents == 0 && x.indices[0] >= 0 && x.column(x.size - 1) < matrix.columns) continue;
-
         seen.resize(matrix.columns);
         for (std::size_t entry = 0; entry < x.size; ++entry) {
             if (x.column(entry) >= matrix.columns) {

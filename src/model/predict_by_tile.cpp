@@ -48,15 +48,18 @@ public:
         Buffer<T> more(piece_ < matrix_.columns ? (weights_.size() + 1) * lanes : 0);
         std::vector<DenseRow<T>> weights(weights_.size());
         std::array<Label, lanes> leaders{};
-        for (; first < last; first += lanes) {
+        const auto fetch = [&](std::size_t top, std::size_t left) {
+            if (top >= last) return;
+            const Strided columns = matrix_.slice(top, std::min(lanes, last - top)).transposed();
+            columns.slice(left, std::min(piece_, matrix_.columns - left))
+                .copy_to(lines.data(), lanes);
+        };
+        for (fetch(first, 0); first < last; first += lanes) {
             const std::size_t rows = std::min(lanes, last - first);
             for (std::size_t left = 0; left < matrix_.columns; left += piece_) {
                 const simd::Tile<T> tile = {lines.data(), std::min(piece_, matrix_.columns - left),
                                             rows};
-                matrix_.slice(first, rows)
-                    .transposed()
-                    .slice(left, tile.line_count)
-                    .copy_to(lines.data(), lanes);
+                if (left != 0) fetch(first, left);
                 for (std::size_t k = 0; k < weights.size(); ++k)
                     weights[k] = {weights_[k] + left, tile.line_count};
                 T* sums = left == 0 ? own_products : more.data();
@@ -65,6 +68,8 @@ public:
                 for (std::size_t i = 0; left != 0 && i < more.size(); ++i)
                     own_products[i] += more[i];
             }
+            // A vector that is read straight after its lanes were written has to wait for them.
+            fetch(first + lanes, 0);
             kernels_.find_leaders(products.data(), offsets_, norms, lead_, leaders.data());
             std::copy_n(leaders.begin(), rows, &job_.labels[first]);
 

@@ -19,11 +19,14 @@ void copy_values(const Strided matrix, To* out, std::size_t spacing) {
     if (matrix.column_step == sizeof(From)) {
         const std::size_t bytes =
             std::min<std::size_t>(matrix.columns * sizeof(From), 4 * cache_line);
+        // Short rows that lie far apart are too many streams for the CPU to follow. Of a few, the
+        // caller will want the next stretch soon.
+        const std::ptrdiff_t ahead =
+            matrix.rows < 128 ? static_cast<std::ptrdiff_t>(2 * bytes) : 24 * matrix.row_step;
         const char* row = matrix.start;
         for (std::size_t i = 0; i < matrix.rows; ++i, row += matrix.row_step, out += spacing) {
-            // Short rows that lie far apart are too many streams for the CPU to follow.
-            for (std::size_t at = 0; at < bytes; at += cache_line)
-                __builtin_prefetch(row + 8 * matrix.row_step + at);
+            for (std::size_t at = 0; at <= bytes; at += cache_line)
+                __builtin_prefetch(row + ahead + at);
             for (std::size_t j = 0; j < matrix.columns; ++j) out[j] = read(row + j * sizeof(From));
         }
         return;
