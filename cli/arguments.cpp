@@ -274,13 +274,13 @@ CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std:
 }
 
 void add_commands(CLI::App& app, Arguments& given) {
-    CLI::App& train =
-        add_command(app, given, Command::train, "train", "Learn a model from a file",
-                    "  rosenblatt train loans.csv --label approved --ignore id -o loans.model\n"
-                    "  rosenblatt train points.txt --algorithm primal --trace\n"
-                    "  rosenblatt train rings.csv --kernel rbf\n"
-                    "  rosenblatt train news.train.svm.xz --test news.test.svm.xz\n"
-                    "  rosenblatt train train-images.gz --labels train-labels.gz -o digits.model");
+    CLI::App& train = add_command(
+        app, given, Command::train, "train", "Learn a model from a file",
+        "  rosenblatt train loans.csv --label approved --ignore id -o loans.model\n"
+        "  rosenblatt train points.txt --algorithm primal --trace\n"
+        "  rosenblatt train rings.csv --kernel rbf --plot rings.svg --report rings.html\n"
+        "  rosenblatt train news.train.svm.xz --test news.test.svm.xz\n"
+        "  rosenblatt train train-images.gz --labels train-labels.gz -o digits.model");
     Group outputs(train, "Options");
     outputs.text("-o,--output", "MODEL", "Save the model to this file", given.output_path);
     outputs.text("--test", "DATA", "Also evaluate the model on this file", given.test_path);
@@ -340,6 +340,18 @@ void add_commands(CLI::App& app, Arguments& given) {
     limits.count<std::uint64_t>(
         "--work", "The multiply-adds for each question [about a minute's worth]", given.work);
 
+    for (CLI::App* command : {&train, &eval, &separable}) {
+        Group(*command, "Options")
+            .text("--plot", "FILE.svg", "Draw the rows and the boundary", given.plot_path);
+    }
+    train.add_flag("--animate", given.animate, "In that picture, move the line update by update")
+        ->needs("--plot");
+    for (CLI::App* command : {&train, &cv}) {
+        Group(*command, "Options")
+            .text("--report", "FILE.html", "Write a page with the summary, pictures and a player",
+                  given.report_path);
+    }
+
     CLI::App& demo =
         *app.add_subcommand("demo", "Run a worked example, or list them")->group("Commands");
     demo.callback([&given] { given.command = Command::demo; });
@@ -348,7 +360,13 @@ void add_commands(CLI::App& app, Arguments& given) {
     Group(demo, "Options")
         .text("-o,--output", "FOLDER", "Keep the demo's files in this new folder",
               given.output_path);
-    demo.footer("Examples:\n  rosenblatt demo book\n  rosenblatt demo iris --data > iris.csv");
+    Group(demo, "Options")
+        .text("--report", "FILE.html", "Write the report of the demo's main training",
+              given.report_path);
+    demo.get_option("--data")->excludes("--report");
+    demo.footer(
+        "Examples:\n  rosenblatt demo book\n  rosenblatt demo iris --report iris.html\n  "
+        "rosenblatt demo iris --data > iris.csv");
 }
 
 }  // namespace

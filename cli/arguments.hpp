@@ -20,10 +20,13 @@ struct Arguments {
     std::size_t folds = 5;
     std::string model_path;
     std::string output_path;
+    std::string plot_path;
+    std::string report_path;
     std::string test_path;
     std::string test_labels_path;
     std::string demo;
     bool demo_data = false;
+    bool animate = false;
     bool no_bound = false;
     std::optional<std::uint64_t> work;
     bool json = false;

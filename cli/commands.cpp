@@ -1,7 +1,6 @@
 #include "commands.hpp"
 
 #include "console.hpp"
-#include "io/output_file.hpp"
 #include "rosenblatt/rosenblatt.hpp"
 #include "views.hpp"
 
@@ -19,49 +18,72 @@ void tell_notes(const Reading& reading, const std::string& prefix = "") {
     for (const std::string& note : reading.notes) tell(prefix + note);
 }
 
-Evaluation evaluate_file(const Model& model, const DataFile& file, const Arguments& given) {
+Evaluation evaluate_file(const Model& model, const DataFile& file, const Arguments& given,
+                         Draw draw) {
     return with_progress([&](const auto& progress) {
         return evaluate(model, file, given.data, given.wanted.threshold, given.learner.threads,
-                        progress);
+                        progress, draw);
     });
 }
 
-void check_model_path(const Arguments& given) {
-    if (given.output_path == "-") throw OptionError("-o needs the name of a file for the model");
-    if (given.output_path.empty()) return;
-    check_output(given.output_path, {given.file.path, given.file.labels_path, given.test_path,
-                                     given.test_labels_path});
+void check_files(const Arguments& given) {
+    std::vector<std::string> outputs;
+    for (const auto& [option, path] : {std::pair("-o", given.output_path),
+                                       {"--plot", given.plot_path},
+                                       {"--report", given.report_path}}) {
+        if (path == "-") throw OptionError(std::string(option) + " needs the name of a file");
+        if (!path.empty()) outputs.push_back(path);
+    }
+    check_outputs(outputs, {given.file.path, given.file.labels_path, given.test_path,
+                            given.test_labels_path, given.model_path});
+}
+
+Draw drawing_for(const Arguments& given) {
+    if (given.animate || !given.report_path.empty()) return Draw::updates;
+    return given.plot_path.empty() ? Draw::nothing : Draw::picture;
+}
+
+void write_plot(const Picture& picture, const Arguments& given) {
+    if (given.plot_path.empty()) return;
+    if (given.animate && !has_updates(*picture))
+        tell("the picture stands still: it can follow only updates on one or two features");
+    write_file(given.plot_path, given.animate ? to_animated_svg(*picture) : to_svg(*picture));
 }
 
 void run_separable(const Arguments& given) {
-    check_model_path(given);
+    check_files(given);
     SeparabilityOptions options = {.bound = !given.no_bound, .threads = given.learner.threads};
     options.work = given.work.value_or(options.work);
-    const Separation found = with_progress(
-        [&](const auto& progress) { return separate(given.file, given.data, options, progress); });
+    const Separation found = with_progress([&](const auto& progress) {
+        return separate(given.file, given.data, options, progress, drawing_for(given));
+    });
     tell_notes(found.reading);
     if (!given.output_path.empty()) {
         found.model ? save(*found.model, given.output_path)
                     : tell("no model is saved, since no plane was found for every class");
     }
+    write_plot(found.picture, given);
     print(given.json ? separation_json(found) : separation_text(found, given));
 }
 
 void run_train(const Arguments& given) {
     if (given.file.path == "-" && given.test_path == "-")
         throw OptionError("only one file can be standard input");
-    check_model_path(given);
+    check_files(given);
     const Training training = with_progress([&](const auto& progress) {
-        return train(given.file, given.data, given.learner, progress);
+        return train(given.file, given.data, given.learner, progress, drawing_for(given));
     });
     std::optional<Evaluation> test;
     if (!given.test_path.empty()) {
         DataFile file = given.file;
         file.path = given.test_path;
         file.labels_path = given.test_labels_path;
-        test = evaluate_file(training.model, file, given);
+        test = evaluate_file(training.model, file, given, Draw::nothing);
     }
     if (!given.output_path.empty()) save(training.model, given.output_path);
+    write_plot(training.evaluation.picture, given);
+    if (!given.report_path.empty())
+        write_file(given.report_path, report_page(given.file.path, training, test));
     tell_notes(training.evaluation.reading);
     if (test) tell_notes(test->reading, "in the test file, ");
     print(given.json ? training_json(training, test, given.learner.trace)
@@ -69,16 +91,20 @@ void run_train(const Arguments& given) {
 }
 
 void run_cv(const Arguments& given) {
+    check_files(given);
     const CrossValidation result = with_progress([&](const auto& progress) {
-        return cross_validate(given.file, given.folds, given.data, given.learner, progress);
+        return cross_validate(given.file, given.folds, given.data, given.learner, progress,
+                              drawing_for(given));
     });
+    if (!given.report_path.empty())
+        write_file(given.report_path, report_page(given.file.path, result));
     tell_notes(result.evaluation.reading);
     print(given.json ? cross_validation_json(result) : cross_validation_text(result, given));
 }
 
 void run_predict(const Arguments& given) {
     const std::string output = given.output_path.empty() ? "-" : given.output_path;
-    check_output(output, {given.model_path, given.file.path, given.file.labels_path});
+    check_outputs({output}, {given.model_path, given.file.path, given.file.labels_path});
     const Model model = load(given.model_path);
     const Predictions predictions = with_progress([&](const auto& progress) {
         return predict(model, given.file, given.data, given.wanted, given.learner.threads,
@@ -89,13 +115,14 @@ void run_predict(const Arguments& given) {
         write_predictions(model, predictions, output);
         return;
     }
-    OutputFile file(output);
-    file.write(predictions_json(model, predictions));
-    file.commit();
+    write_file(output, predictions_json(model, predictions));
 }
 
 void run_eval(const Arguments& given) {
-    const Evaluation evaluation = evaluate_file(load(given.model_path), given.file, given);
+    check_files(given);
+    const Evaluation evaluation =
+        evaluate_file(load(given.model_path), given.file, given, drawing_for(given));
+    write_plot(evaluation.picture, given);
     tell_notes(evaluation.reading);
     print(given.json ? evaluation_json(evaluation) : evaluation_text(evaluation, given));
 }

@@ -11,7 +11,6 @@
 #include "console.hpp"
 #include "demo_scripts.hpp"
 #include "io/lines.hpp"
-#include "io/output_file.hpp"
 #include "rosenblatt/error.hpp"
 #include "support/text.hpp"
 
@@ -56,6 +55,11 @@ std::vector<std::string> lines_of(std::string_view text) {
     return lines;
 }
 
+std::vector<std::string> words_of(std::string_view text) {
+    std::istringstream stream((std::string(text)));
+    return {std::istream_iterator<std::string>(stream), {}};
+}
+
 /// What one of the commands that make a file puts in it.
 std::string content_from(const std::vector<std::string>& words, const Demo& demo) {
     if (words[0] == "rosenblatt" || words[0] == "printf") return std::string(demo.data);
@@ -75,19 +79,26 @@ std::string content_from(const std::vector<std::string>& words, const Demo& demo
     return content;
 }
 
-void run_line(const std::string& line, const Demo& demo) {
-    std::istringstream stream(line);
-    const std::vector<std::string> words(std::istream_iterator<std::string>(stream), {});
+void run_line(const std::string& line, const Demo& demo, const std::string& report_path) {
+    const std::vector<std::string> words = words_of(line);
     if (words[words.size() - 2] == ">") {
-        OutputFile file(words.back());
-        file.write(content_from(words, demo));
-        file.commit();
+        write_file(words.back(), content_from(words, demo));
         return;
     }
     std::vector<const char*> pointers;
     pointers.reserve(words.size());
     for (const std::string& word : words) pointers.push_back(word.c_str());
-    run(parse_arguments(static_cast<int>(pointers.size()), pointers.data()).value());
+    Arguments given = parse_arguments(static_cast<int>(pointers.size()), pointers.data()).value();
+    given.report_path = report_path;
+    run(given);
+}
+
+/// Any word of the script with a dot in it may name a file of the demo's.
+void check_report(const std::string& path, const Demo& demo) {
+    std::vector<std::string> files = words_of(demo.script);
+    std::erase_if(files,
+                  [](const std::string& word) { return word.find('.') == std::string::npos; });
+    check_outputs({path}, files);
 }
 
 std::string demo_list() {
@@ -110,16 +121,23 @@ void run_demo(const Arguments& given) {
     }
     if (given.demo_data) return print(demo->data);
 
+    if (given.report_path == "-") throw OptionError("--report needs the name of a file");
+    const std::string report = given.report_path.empty() ? "" : fs::absolute(given.report_path);
     const DemoFolder folder(given.output_path);
+    if (!report.empty()) check_report(report, *demo);
+    std::size_t trainings = 0;
     bool after_command = false;
     for (const std::string& line : lines_of(demo->script.substr(1))) {
         const bool is_prose = line.starts_with('#');
-        const bool starts_part = is_prose || line.starts_with("rosenblatt train");
+        const bool trains = line.starts_with("rosenblatt train");
+        const bool starts_part = is_prose || trains;
         print(fmt::format("{}{}{}\n", starts_part && after_command ? "\n" : "",
                           is_prose ? "" : "$ ", line));
-        if (!is_prose) run_line(line, *demo);
+        if (!is_prose) run_line(line, *demo, trains && ++trainings == demo->reported ? report : "");
         after_command = !is_prose;
     }
+    if (!report.empty())
+        print(fmt::format("\n# The report is in {}\n", printable(given.report_path)));
 }
 
 }  // namespace rosenblatt::cli

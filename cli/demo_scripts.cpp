@@ -8,7 +8,7 @@ namespace rosenblatt::cli {
 namespace {
 
 constexpr Demo book = {"book", "the three points of Li Hang's examples 2.1 and 2.2, in both forms",
-                       "x1,x2,y\n3,3,1\n4,3,1\n1,1,-1\n", R"(
+                       1, "x1,x2,y\n3,3,1\n4,3,1\n1,1,-1\n", R"(
 # Two positive points and a negative one.
 printf 'x1,x2,y\n3,3,1\n4,3,1\n1,1,-1\n' > book.csv
 # The primal form: each mistake adds y·x to w, and y to b.
@@ -20,7 +20,7 @@ rosenblatt train book.csv --algorithm primal --order random-mistake --trace
 )"};
 
 constexpr Demo gates = {
-    "gates", "AND, OR and NAND; why XOR fails, and two ways to get it",
+    "gates", "AND, OR and NAND; why XOR fails, and two ways to get it", 4,
     "x1,x2,AND,OR,NAND,XOR\n0,0,0,0,1,0\n0,1,0,1,1,1\n1,0,0,1,1,1\n1,1,1,1,0,0\n", R"(
 printf 'x1,x2,AND,OR,NAND,XOR\n0,0,0,0,1,0\n0,1,0,1,1,1\n1,0,0,1,1,1\n1,1,1,1,0,0\n' > gates.csv
 # A gate from fixed weights: give w1, w2 and b, and train for no epochs.
@@ -43,7 +43,7 @@ sed -n '2,5p' hidden.csv > inputs.csv
 rosenblatt predict and.model inputs.csv
 )"};
 
-constexpr Demo iris = {"iris", "Fisher's flowers: an easy pair of measurements and a slow one",
+constexpr Demo iris = {"iris", "Fisher's flowers: an easy pair of measurements and a slow one", 2,
                        iris_csv, R"(
 rosenblatt demo iris --data > iris.csv
 # By their petals, setosa and versicolor lie far apart, and four updates do.
@@ -55,7 +55,7 @@ rosenblatt train iris.csv
 )"};
 
 constexpr Demo playground = {
-    "playground", "two groups, one point that strays, and what pocket does then",
+    "playground", "two groups, one point that strays, and what pocket does then", 3,
     "x,y,group\n1,2,red\n2,1,red\n2,4,red\n3,2,red\n1,5,red\n4,1,red\n"
     "5,6,blue\n6,4,blue\n7,7,blue\n4,8,blue\n8,3,blue\n8,6,blue\n6,6,red\n",
     R"(
@@ -70,7 +70,7 @@ rosenblatt train strayed.csv --algorithm primal --order random-mistake --max-upd
 rosenblatt train strayed.csv --algorithm pocket --seed 2
 )"};
 
-constexpr Demo credit = {"credit", "credit approval, from a raw table of 1,000 applications",
+constexpr Demo credit = {"credit", "credit approval, from a raw table of 1,000 applications", 1,
                          german_credit_csv, R"(
 rosenblatt demo credit --data > credit.csv
 sed -n '1,801p' credit.csv > past.csv

@@ -13,6 +13,8 @@ namespace rosenblatt::cli {
 struct Demo {
     std::string_view name;
     std::string_view about;
+    /// Which of its trainings --report is about, from 1.
+    std::size_t reported;
     std::string_view data;
     std::string_view script;
 };

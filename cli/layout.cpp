@@ -7,35 +7,17 @@
 #include "support/text.hpp"
 
 namespace rosenblatt::cli {
-namespace {
 
-constexpr std::size_t heading_width = 14;
-constexpr std::size_t line_width = 80;
-
-}  // namespace
-
-void Facts::add(std::string_view heading, std::string_view fact) {
-    if (!fact.empty()) text += fmt::format("{:<{}}{}\n", heading, heading_width, fact);
-}
-
-std::string wrapped(const std::vector<std::string>& parts) {
+std::string listed(const Facts& facts) {
+    constexpr std::size_t heading_width = 14;
     std::string text;
-    std::size_t used = heading_width;
-    for (const std::string& part : parts) {
-        const std::size_t width = display_width(part) + 2;
-        if (!text.empty() && used + width > line_width) {
-            text += ",\n" + std::string(heading_width, ' ');
-            used = heading_width;
-        } else if (!text.empty()) {
-            text += ", ";
-        }
-        text += part;
-        used += width;
+    for (const auto& [heading, fact] : facts.lines) {
+        text += fmt::format("{:<{}}", heading, heading_width);
+        for (const char c : fact) (text += c).append(c == '\n' ? heading_width : 0, ' ');
+        text += '\n';
     }
     return text;
 }
-
-std::string number(double value, int digits) { return fmt::format("{:.{}g}", value + 0.0, digits); }
 
 std::string aligned(const Grid& grid) {
     std::vector<std::size_t> widths;

@@ -1,4 +1,4 @@
-// The verdicts of `separable`, and what `train` learns from them, in words.
+// The verdicts of `separable`, in words.
 
 #include <fmt/core.h>
 
@@ -16,20 +16,11 @@ constexpr std::size_t most_lines = 70;
 /// In full, since the check is of exactly these numbers.
 std::string exactly(double value) { return fmt::format("{}", value + 0.0); }
 
-std::string whole(double value) {
-    return value < 1e15 ? grouped(static_cast<std::size_t>(value)) : number(value, 3);
-}
-
 std::string side_name(const Separation& found, std::optional<Label> label) {
     const auto& names = found.classes.names;
     return label && static_cast<std::size_t>(*label) < names.size()
                ? in_quotes(names[static_cast<std::size_t>(*label)])
                : "the rest";
-}
-
-std::string margin_text(const Margin& margin) {
-    if (margin.upper <= margin.lower * (1 + 1e-6)) return number(margin.lower, 6);
-    return fmt::format("between {} and {}", number(margin.lower, 6), number(margin.upper, 6));
 }
 
 std::string plane_text(const Separation& found, const Verdict& verdict, Facts facts) {
@@ -45,13 +36,13 @@ std::string plane_text(const Separation& found, const Verdict& verdict, Facts fa
     }
     const std::vector<std::string> names = feature_names(found.schema);
     if (names.size() > most_lines)
-        return facts.text +
+        return listed(facts) +
                "\nThe plane has too many weights to list; --json prints them, and -o saves them.\n";
     Grid grid = {{"feature", "weight"}};
     for (std::size_t j = 0; j < names.size(); ++j)
         grid.push_back({printable(names[j]), exactly(verdict.weights[j])});
     grid.push_back({"(bias)", exactly(verdict.bias)});
-    return facts.text + '\n' + aligned(grid);
+    return listed(facts) + '\n' + aligned(grid);
 }
 
 std::string witness_text(const Separation& found, const Verdict& verdict, Facts facts) {
@@ -75,7 +66,8 @@ std::string witness_text(const Separation& found, const Verdict& verdict, Facts 
         "same point, and a plane can't have one point on both of its sides.\n\n{}{}\n"
         "In each column the two mixtures agree to {} of the rows' mean distance from them.\n"
         "Rows are counted from the first row of data.\n",
-        facts.text, counted(verdict.witness.size(), "row"), aligned(grid), more, witness_tolerance);
+        listed(facts), counted(verdict.witness.size(), "row"), aligned(grid), more,
+        witness_tolerance);
 }
 
 std::string questions_text(const Separation& found, const Facts& facts) {
@@ -90,7 +82,7 @@ std::string questions_text(const Separation& found, const Facts& facts) {
                         verdict.margin ? whole(verdict.margin->mistake_bound * (1 + 1e-9)) : "-",
                         verdict.witness.empty() ? "-" : grouped(verdict.witness.size())});
     }
-    return facts.text + '\n' + aligned(grid) +
+    return listed(facts) + '\n' + aligned(grid) +
            "\nFor one question's plane or witness, pass --classes A,B or --positive A, or --json "
            "for all.\n";
 }
@@ -98,48 +90,14 @@ std::string questions_text(const Separation& found, const Facts& facts) {
 }  // namespace
 
 std::string separation_text(const Separation& found, const Arguments& given) {
-    Facts facts;
-    facts.add("Data", describe_file(given.file.path, found.reading));
-    add_features(facts, found.schema);
-    facts.add("Label", describe_label(found.schema));
+    Facts facts = data_facts(given.file.path, found.reading, found.schema);
     if (found.model) facts.add("Model", printable(given.output_path));
     if (found.verdicts.size() > 1) return questions_text(found, facts);
     const Verdict& verdict = found.verdicts[0];
     if (verdict.separable)
         return (*verdict.separable ? plane_text : witness_text)(found, verdict, facts);
     facts.add("Verdict", "undecided: " + verdict.reason);
-    return facts.text;
-}
-
-void add_diagnosis(Facts& facts, const Training& training) {
-    if (!training.diagnosis) return;
-    const auto& [separable, bound, inseparable] = *training.diagnosis;
-    if (training.report.stop_reason == StopReason::separated) {
-        if (bound)
-            facts.add("Bound",
-                      fmt::format("{} made, of at most {} by Novikoff's theorem",
-                                  counted(training.report.updates, "update"), whole(*bound)));
-    } else if (!separable) {
-        facts.add(
-            "Why",
-            "a quick check couldn't tell whether a plane separates these rows: try `separable`");
-    } else if (*separable) {
-        facts.add(
-            "Why",
-            fmt::format("separable{}: raise {},",
-                        bound ? fmt::format(", with at most {} updates needed", whole(*bound)) : "",
-                        training.report.stop_reason == StopReason::max_updates ? "--max-updates"
-                                                                               : "--epochs"));
-        facts.add("", "or take the plane from `separable -o MODEL`");
-    } else {
-        facts.add("Why", "no plane separates these rows: try pocket, averaged or kernel");
-        std::vector<std::string> names;
-        names.reserve(inseparable.size());
-        for (const Label label : inseparable)
-            names.push_back(training.model.classes.names[static_cast<std::size_t>(label)]);
-        if (!names.empty())
-            facts.add("", fmt::format("({} can't be separated from the rest)", some_of(names)));
-    }
+    return listed(facts);
 }
 
 }  // namespace rosenblatt::cli

@@ -21,12 +21,6 @@ std::string trace_text(const Training& training);
 /// Nothing unless the model has a dual form over at most so many rows.
 std::string dual_text(const Model& model, std::size_t most_rows);
 
-// Parts of those.
-std::string describe_file(const std::string& path, const Reading& reading);
-void add_features(Facts& facts, const Schema& schema);
-std::string describe_label(const Schema& schema);
-void add_diagnosis(Facts& facts, const Training& training);
-
 std::string cross_validation_json(const CrossValidation& result);
 std::string separation_json(const Separation& found);
 std::string training_json(const Training& training, const std::optional<Evaluation>& test,

@@ -1,3 +1,8 @@
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS plot/page.css plot/player.js)
+file(READ plot/page.css PAGE_STYLE)
+file(READ plot/player.js PLAYER_SCRIPT)
+configure_file(plot/page_assets.hpp.in generated/page_assets.hpp @ONLY)
+
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(rosenblatt STATIC ${sources})
 add_library(rosenblatt::rosenblatt ALIAS rosenblatt)
@@ -6,6 +11,8 @@ target_include_directories(rosenblatt
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
          "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+set_source_files_properties(plot/page.cpp PROPERTIES
+  INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")
 set(header_libraries FastFloat::fast_float nlohmann_json::nlohmann_json)
 target_link_libraries(rosenblatt PRIVATE ${ROSENBLATT_LINKED_LIBRARIES})
 foreach(library IN LISTS header_libraries)

@@ -9,6 +9,7 @@
 #include "rosenblatt/data_options.hpp"
 #include "rosenblatt/explanation.hpp"
 #include "rosenblatt/model.hpp"
+#include "rosenblatt/pictures.hpp"
 #include "rosenblatt/progress.hpp"
 #include "rosenblatt/separability.hpp"
 
@@ -46,14 +47,8 @@ struct Evaluation {
     std::vector<std::vector<std::size_t>> confusion = {};
     /// The area under the ROC curve, for two classes.
     std::optional<double> auc = {};
-};
-
-struct CrossValidation {
-    /// Of the whole file. Each fold learns its own scaling, categories and words.
-    Schema schema;
-    /// Of each row's prediction by the model that didn't see it.
-    Evaluation evaluation;
-    std::vector<double> fold_accuracies;
+    /// Of the model and these rows, if one was asked for.
+    Picture picture = {};
 };
 
 /// What a check of separability says of a run of `primal` or `dual`.
@@ -74,6 +69,16 @@ struct Training {
     std::optional<Diagnosis> diagnosis = {};
 };
 
+struct CrossValidation {
+    /// Of the whole file. Each fold learns its own scaling, categories and words.
+    Schema schema;
+    /// Of each row's prediction by the model that didn't see it.
+    Evaluation evaluation;
+    std::vector<double> fold_accuracies;
+    /// If a picture was asked for: a training on all the rows, which is what it shows.
+    std::optional<Training> whole = {};
+};
+
 struct Separation {
     Reading reading;
     Schema schema;
@@ -82,6 +87,7 @@ struct Separation {
     std::vector<Verdict> verdicts;
     /// Their planes, if every class can be separated from the rest.
     std::optional<Model> model = {};
+    Picture picture = {};
 };
 
 /// What to give beside the labels.
@@ -111,7 +117,7 @@ struct Predictions {
 
 /// Reads a file, learns its schema and trains a model.
 Training train(const DataFile& file, const DataOptions& data = {}, const Options& options = {},
-               const ProgressCallback& progress = {});
+               const ProgressCallback& progress = {}, Draw draw = Draw::nothing);
 
 /// Columns are matched by name or, without a header, by position.
 Predictions predict(const Model& model, const DataFile& file, const DataOptions& data = {},
@@ -120,23 +126,34 @@ Predictions predict(const Model& model, const DataFile& file, const DataOptions&
 
 Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions& data = {},
                     std::optional<double> threshold = {}, unsigned threads = 0,
-                    const ProgressCallback& progress = {});
+                    const ProgressCallback& progress = {}, Draw draw = Draw::nothing);
 
 /// Stratified, and decided by the options' seed.
 CrossValidation cross_validate(const DataFile& file, std::size_t folds = 5,
                                const DataOptions& data = {}, const Options& options = {},
-                               const ProgressCallback& progress = {});
+                               const ProgressCallback& progress = {}, Draw draw = Draw::nothing);
 
 /// Reads a file without scaling it, and answers all_questions.
 Separation separate(const DataFile& file, const DataOptions& data = {},
-                    const SeparabilityOptions& options = {}, const ProgressCallback& progress = {});
+                    const SeparabilityOptions& options = {}, const ProgressCallback& progress = {},
+                    Draw draw = Draw::nothing);
+
+/// One HTML page that needs no other file. The job must have drawn its picture. `path` names the
+/// data, and the confusion matrix is that of the test if there is one.
+std::string report_page(const std::string& path, const Training& training,
+                        const std::optional<Evaluation>& test = {});
+std::string report_page(const std::string& path, const CrossValidation& result);
 
 /// The question for rows that all have this label, as Label 0. They go on the negative side if the
 /// label is false or a number up to 0, and otherwise on the positive.
 Question only_class(std::string_view label);
 
-/// Throws unless `output` can be written and is none of the inputs. Call it before long work.
-void check_output(const std::string& output, const std::vector<std::string>& inputs);
+/// Throws unless each output can be written, and is neither an input nor another output. Call it
+/// before long work.
+void check_outputs(const std::vector<std::string>& outputs, const std::vector<std::string>& inputs);
+
+/// An existing file is replaced only once the new one is complete. "-" is standard output.
+void write_file(const std::string& path, std::string_view content);
 
 /// Writes CSV with the column `prediction`, to a file or, for "-", to standard output.
 void write_predictions(const Model& model, const Predictions& predictions, const std::string& path);

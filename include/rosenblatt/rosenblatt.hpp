@@ -5,6 +5,7 @@
 #include "rosenblatt/learn.hpp"
 #include "rosenblatt/model.hpp"
 #include "rosenblatt/names.hpp"
+#include "rosenblatt/pictures.hpp"
 #include "rosenblatt/probability.hpp"
 #include "rosenblatt/separability.hpp"
 #include "rosenblatt/trainer.hpp"

@@ -10,14 +10,14 @@
 namespace rosenblatt {
 
 CrossValidation cross_validate(const DataFile& file, std::size_t folds, const DataOptions& data,
-                               const Options& options, const ProgressCallback& progress) {
+                               const Options& options, const ProgressCallback& progress,
+                               Draw draw) {
     if (folds < 2) throw OptionError("cross-validation needs at least 2 folds");
     Needs needs = needs_of(data, options);
     needs.folds = true;
     const Workers workers = {options.threads, progress};
     Source source = open_source(file, {}, workers);
     TrainingData whole = encode_training_data(source, data, needs, workers);
-    whole.dataset.release_rows();
     const std::vector<Label>& labels = whole.dataset.labels;
     const std::size_t classes = whole.classes.names.size();
     const std::size_t rows =
@@ -26,6 +26,11 @@ CrossValidation cross_validate(const DataFile& file, std::size_t folds, const Da
     if (folds > rows)
         throw InputError(fmt::format(
             "{} rows are too few for {} folds\n  (ask for fewer with --folds)", rows, folds));
+    Options each = options;
+    each.trace = false;
+    std::optional<Training> on_all_rows;
+    if (draw != Draw::nothing) on_all_rows = train(whole, each, progress, draw);
+    whole.dataset.release_rows();
     const std::vector<std::uint32_t> fold_of =
         deal_folds(whole.dataset.examples(), classes, folds, options.seed);
 
@@ -33,10 +38,8 @@ CrossValidation cross_validate(const DataFile& file, std::size_t folds, const Da
     std::vector<double> accuracies(folds);
     std::vector<std::optional<double>> areas(folds);
     const unsigned threads = threads_for(folds * labels.size(), 256, options.threads);
-    Options each = options;
     each.threads =
         std::max(1U, threads / static_cast<unsigned>(std::min<std::size_t>(folds, threads)));
-    each.trace = false;
     workers.run("folds", folds, threads, [&](std::size_t fold, unsigned /*worker*/) {
         std::vector<std::uint8_t> trains(labels.size());
         std::transform(fold_of.begin(), fold_of.end(), trains.begin(),
@@ -68,7 +71,8 @@ CrossValidation cross_validate(const DataFile& file, std::size_t folds, const Da
     for (const auto& area : areas)
         evaluation.auc =
             evaluation.auc.value_or(0) + area.value() / static_cast<double>(areas.size());
-    return {std::move(whole.schema), std::move(evaluation), std::move(accuracies)};
+    return {std::move(whole.schema), std::move(evaluation), std::move(accuracies),
+            std::move(on_all_rows)};
 }
 
 }  // namespace rosenblatt

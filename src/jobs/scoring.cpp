@@ -2,15 +2,11 @@
 
 #include "evaluate/metrics.hpp"
 #include "jobs/on_sources.hpp"
+#include "plot/model_figure.hpp"
 #include "rosenblatt/probability.hpp"
 
 namespace rosenblatt {
 namespace {
-
-/// New rows are rounded as the training rows were.
-Precision precision_of(const Model& model) {
-    return is_single(model.predictor) ? Precision::float32 : Precision::float64;
-}
 
 void check(const Model& model, const Wanted& wanted) {
     if (wanted.threshold && !(*wanted.threshold >= 0 && *wanted.threshold <= 1))
@@ -24,6 +20,11 @@ void check(const Model& model, const Wanted& wanted) {
     }
 }
 
+/// The score above which the second of two classes is predicted.
+double cut_off(const Model& model, std::optional<double> threshold) {
+    return threshold ? model.temperature.value() * std::log(*threshold / (1 - *threshold)) : 0;
+}
+
 Predictions decide(const Model& model, const Dataset& dataset, const Wanted& wanted,
                    unsigned threads) {
     const std::size_t rows = row_count(dataset.rows);
@@ -33,10 +34,9 @@ Predictions decide(const Model& model, const Dataset& dataset, const Wanted& wan
         found.scores = large_vector<double>(rows * planes);
     predict(model.predictor, dataset.rows, found.labels, found.scores, threads);
     if (wanted.threshold) {
-        const double cut_off =
-            model.temperature.value() * std::log(*wanted.threshold / (1 - *wanted.threshold));
+        const double least = cut_off(model, wanted.threshold);
         for (std::size_t row = 0; row < rows; ++row)
-            found.labels[row] = found.scores[row] > cut_off ? 1 : 0;
+            found.labels[row] = found.scores[row] > least ? 1 : 0;
     }
     if (wanted.probabilities)
         found.probabilities = probabilities(found.scores, planes, model.temperature.value());
@@ -46,6 +46,10 @@ Predictions decide(const Model& model, const Dataset& dataset, const Wanted& wan
 }
 
 }  // namespace
+
+Precision precision_of(const Model& model) {
+    return is_single(model.predictor) ? Precision::float32 : Precision::float64;
+}
 
 Predictions predict(const Model& model, Source& source, const DataOptions& data,
                     const Wanted& wanted, const Workers& workers) {
@@ -66,7 +70,7 @@ Predictions predict(const Model& model, const DataFile& file, const DataOptions&
 
 Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions& data,
                     std::optional<double> threshold, unsigned threads,
-                    const ProgressCallback& progress) {
+                    const ProgressCallback& progress, Draw draw) {
     const Wanted wanted = {.scores = model.classes.names.size() == 2, .threshold = threshold};
     check(model, wanted);
     Source source = open_new_data(file, model.schema, {threads, progress});
@@ -76,6 +80,11 @@ Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions&
     Evaluation evaluation = measure(dataset, found.labels, model.classes);
     if (wanted.scores)
         evaluation.auc = area_under_curve(found.scores, dataset.labels, dataset.weights);
+    if (draw != Draw::nothing) {
+        evaluation.picture =
+            plot::draw_model({model.schema, model.classes.names, dataset.examples()},
+                             {model, found.labels, cut_off(model, threshold)});
+    }
     return evaluation;
 }
 

@@ -2,6 +2,7 @@
 
 #include "encode/encode.hpp"
 #include "io/numbers.hpp"
+#include "plot/verdict_figure.hpp"
 #include "rosenblatt/jobs.hpp"
 #include "support/text.hpp"
 
@@ -32,7 +33,8 @@ Question only_class(std::string_view label) {
 }
 
 Separation separate(const DataFile& file, const DataOptions& data,
-                    const SeparabilityOptions& options, const ProgressCallback& progress) {
+                    const SeparabilityOptions& options, const ProgressCallback& progress,
+                    Draw draw) {
     Source source = open_source(file, {}, {options.threads, progress});
     TrainingData read = encode_training_data(source, data, {Scale::none, Precision::float64, 1},
                                              {options.threads, progress});
@@ -49,6 +51,10 @@ Separation separate(const DataFile& file, const DataOptions& data,
                         std::move(read.classes),
                         std::move(verdicts)};
     found.model = model_from(found);
+    if (draw != Draw::nothing) {
+        found.picture = plot::draw_verdicts({found.schema, found.classes.names, dataset.examples()},
+                                            found.verdicts);
+    }
     return found;
 }
 

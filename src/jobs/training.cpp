@@ -5,6 +5,7 @@
 #include "learn/start.hpp"
 #include "model/learners.hpp"
 #include "model/units.hpp"
+#include "plot/model_figure.hpp"
 #include "rosenblatt/probability.hpp"
 
 namespace rosenblatt {
@@ -29,12 +30,17 @@ Options with_encoded_start(Options options, const Schema& schema, std::size_t cl
     return options;
 }
 
-Training train(Source& source, const DataOptions& data, const Options& options,
-               const ProgressCallback& progress) {
+void keep_spread(Model& model, const Examples& examples) {
+    Spread spread = spread_of(
+        Batch(examples, column_count(examples.rows), model.classes.names.size(), model.options));
+    if (!std::isfinite(spread.overall)) return;
+    model.feature_means = std::move(spread.means);
+    model.feature_variances = std::move(spread.variances);
+}
+
+Training train(TrainingData read, const Options& options, const ProgressCallback& progress,
+               Draw draw) {
     const Options resolved = resolve(options);
-    TrainingData read =
-        encode_training_data(source, data, needs_of(data, options), {options.threads, progress});
-    source = {};  // An unpacked file can be as large as the rows.
     const Examples examples = read.dataset.examples();
     const std::size_t classes = read.classes.names.size();
     const Options encoded = with_encoded_start(resolved, read.schema, classes);
@@ -47,25 +53,34 @@ Training train(Source& source, const DataOptions& data, const Options& options,
                    std::move(learnt.state),     std::move(learnt.dual)};
     model.temperature =
         fit_temperature(model.predictor, learnt.report, examples, encoded, true, progress);
-    if (std::holds_alternative<TableSchema>(model.schema)) {
-        Spread spread = spread_of(Batch(examples, column_count(examples.rows), classes, resolved));
-        if (std::isfinite(spread.overall)) {
-            model.feature_means = std::move(spread.means);
-            model.feature_variances = std::move(spread.variances);
-        }
+    if (std::holds_alternative<TableSchema>(model.schema)) keep_spread(model, examples);
+    const std::vector<Label> predictions = predict(model.predictor, examples.rows, options.threads);
+    Evaluation evaluation = measure(read.dataset, predictions, model.classes);
+    if (draw != Draw::nothing) {
+        const auto history = draw == Draw::updates
+                                 ? plot::replay(examples, classes, encoded, learnt.report, progress)
+                                 : std::nullopt;
+        evaluation.picture = plot::draw_model({model.schema, model.classes.names, examples},
+                                              {model, predictions}, history);
     }
-    Evaluation evaluation = measure(
-        read.dataset, predict(model.predictor, examples.rows, options.threads), model.classes);
     auto diagnosis = diagnose(examples, classes, resolved, learnt.report, progress);
     return {std::move(model), std::move(learnt.report), std::move(evaluation),
             std::move(diagnosis)};
 }
 
+Training train(Source& source, const DataOptions& data, const Options& options,
+               const ProgressCallback& progress, Draw draw) {
+    TrainingData read =
+        encode_training_data(source, data, needs_of(data, options), {options.threads, progress});
+    source = {};  // An unpacked file can be as large as the rows.
+    return train(std::move(read), options, progress, draw);
+}
+
 Training train(const DataFile& file, const DataOptions& data, const Options& options,
-               const ProgressCallback& progress) {
+               const ProgressCallback& progress, Draw draw) {
     resolve(options);  // Bad options are found before a long read.
     Source source = open_source(file, {}, {options.threads, progress});
-    return train(source, data, options, progress);
+    return train(source, data, options, progress, draw);
 }
 
 }  // namespace rosenblatt
