@@ -14,11 +14,13 @@ build: configure
 
 demo: build
 	@rm -rf build/demo
-	build/release/rosenblatt demo credit -o build/demo
+	build/release/rosenblatt demo credit -o build/demo --report build/demo/credit.html
+	@build/release/rosenblatt demo iris --report build/demo/iris.html >/dev/null 2>&1
 	@printf "\nThe model is in build/demo. For more, run: build/release/rosenblatt demo\n"
+	@printf "To watch a line being learnt, open build/demo/iris.html in a browser.\n"
 
 test: python
-	@scripts/install-packages libgtest-dev
+	@scripts/install-packages libgtest-dev chromium
 	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_TESTS=ON -DROSENBLATT_BENCH=ON"
 	cmake --build --preset release
 	ctest --preset release -j $(JOBS)

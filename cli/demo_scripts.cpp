@@ -43,13 +43,15 @@ sed -n '2,5p' hidden.csv > inputs.csv
 rosenblatt predict and.model inputs.csv
 )"};
 
-constexpr Demo iris = {"iris", "Fisher's flowers: an easy pair of measurements and a slow one", 2,
+constexpr Demo iris = {"iris", "Fisher's flowers: an easy pair of measurements and a slow one", 3,
                        iris_csv, R"(
 rosenblatt demo iris --data > iris.csv
 # By their petals, setosa and versicolor lie far apart, and four updates do.
 rosenblatt train iris.csv --classes setosa,versicolor --features petal_length,petal_width --algorithm primal --rate 0.1 --trace
 # By their sepals the gap is thin, and the same rule takes hundreds of epochs.
 rosenblatt train iris.csv --classes setosa,versicolor --features sepal_length,sepal_width --algorithm primal
+# With the two columns centred and scaled, eleven updates do.
+rosenblatt train iris.csv --classes setosa,versicolor --features sepal_length,sepal_width --algorithm primal --scale auto
 # The default learner takes all three species at once.
 rosenblatt train iris.csv
 )"};

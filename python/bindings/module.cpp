@@ -24,4 +24,5 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
     python::bind_model(module);
     python::bind_tables(module);
     python::bind_separability(module);
+    python::bind_pictures(module);
 }

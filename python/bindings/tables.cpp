@@ -2,42 +2,14 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <deque>
-
 #include "bindings.hpp"
-#include "io/frame.hpp"
+#include "frame.hpp"
 #include "jobs/on_sources.hpp"
 #include "lesson.hpp"
 #include "rosenblatt/names.hpp"
 
 namespace rosenblatt::python {
 namespace {
-
-using Texts = std::vector<std::string>;
-
-/// (names, columns, rows), where a column is an array of doubles or (places, texts).
-class Frame {
-public:
-    explicit Frame(const nb::tuple& frame) {
-        std::vector<FrameColumn> columns;
-        for (const nb::handle column : frame[1]) {
-            if (nb::isinstance<nb::tuple>(column)) {
-                columns.push_back({{},
-                                   arrays_.emplace_back(column[0]).span<const std::int32_t>(),
-                                   nb::cast<Texts>(column[1])});
-            } else {
-                columns.push_back({arrays_.emplace_back(column).span<const double>()});
-            }
-        }
-        source = open_frame(std::move(columns), nb::cast<Texts>(frame[0]),
-                            nb::cast<std::size_t>(frame[2]));
-    }
-
-    Source source;
-
-private:
-    std::deque<Array> arrays_;
-};
 
 /// The label is the frame's last column. Returns (model, report, notes).
 nb::tuple train_on_frame(const nb::tuple& columns, const Options& options,

@@ -1,4 +1,4 @@
-"""What every classifier here shares once it is fitted: its report, prediction and saving."""
+"""What every fitted classifier here shares: its report, prediction, pictures, saving."""
 
 import os
 from typing import Any
@@ -9,7 +9,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
-from . import _core, _labels
+from . import _core, _frames, _labels
+from ._inputs import as_matrix, as_weights
+from ._pictures import Page, Picture, known_labels
 
 REPORT = (
     "n_iter_",
@@ -84,6 +86,44 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if "f" not in kinds or np.isin(truth[~right], self.classes_).all():
                 return float(np.average(right, weights=sample_weight))  # type: ignore[arg-type]
         return float(accuracy_score(y, predicted, sample_weight=sample_weight))
+
+    def _table_to_draw(self, X: Any, model: _core.Model) -> _frames.Frame | None:
+        """X as a table, if that is how the model is to read it."""
+        return _frames.as_frame(X) if _frames.is_frame(X) and _core.column_kinds(model) else None
+
+    def _draw(self, form: str, X: Any, y: ArrayLike, sample_weight: ArrayLike | None) -> str:
+        check_is_fitted(self)
+        model = self._model_to_save()
+        table = self._table_to_draw(X, model)
+        matrix, rows = (None, table[2]) if table else as_matrix(self, X, False)[:2]
+        weights = as_weights(sample_weight, rows)
+        labels = known_labels(_labels.as_vector(y, rows, form), self.classes_, weights)
+        report = (
+            getattr(self, "stop_reason_", "max_epochs"),
+            getattr(self, "n_iter_", 0),
+            getattr(self, "n_updates_", 0),
+            getattr(self, "updates_per_epoch_", []),
+            getattr(self, "loss_per_epoch_", []),
+        )
+        day_first = getattr(self, "day_first", None)
+        return _core.draw_model(form, model, report, matrix, table, day_first, labels, weights)
+
+    def plot(
+        self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None, *, animate: bool = False
+    ) -> Picture:
+        """Draws these rows with the model's boundary, as the command line's `--plot` does.
+
+        With `animate`, on the one or two features that the model was fitted on, the line moves
+        update by update.
+        """
+        return Picture(self._draw("animation" if animate else "plot", X, y, sample_weight))
+
+    def report(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Page:
+        """The page that the command line's `--report` writes, for these rows.
+
+        It has a player if they have one or two features, and one fit on them gives this model.
+        """
+        return Page(self._draw("report", X, y, sample_weight))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the model file that `rosenblatt.load` and the command line read.

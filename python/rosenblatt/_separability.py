@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator
 
 from . import _core, _labels
 from ._inputs import as_matrix
+from ._pictures import Picture
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,6 +61,30 @@ class Separability:
         shown = {k: v for k, v in vars(self).items() if v is not None or k == "separable"}
         return f"Separability({', '.join(f'{k}={v!r}' for k, v in shown.items())})"
 
+    def plot(self, X: Any, y: ArrayLike) -> Picture:
+        """Draws the margin, or the overlapping hulls and the witness, as `separable --plot` does.
+
+        X and y must be those that the verdict is about.
+        """
+        lesson, classes, names = _read(X, y)
+        places = _labels.places_of(classes)
+        verdicts = []
+        for verdict in self.questions or [self]:
+            sides = {side: getattr(verdict, side) for side in ("positive", "negative")}
+            if any(label is not None and label not in places for label in sides.values()):
+                raise ValueError("these are not the rows that the verdict is about")
+            verdicts.append(vars(verdict) | {side: places.get(sides[side]) for side in sides})
+        return Picture(_core.draw_verdicts(lesson, [str(c) for c in classes], names, verdicts))
+
+
+def _read(X: Any, y: ArrayLike) -> tuple["_core._Lesson", NDArray[Any], list[str]]:
+    """The rows for the core, their classes, and the columns' names if they have any."""
+    reader = BaseEstimator()
+    matrix, rows, _ = as_matrix(reader, X, reset=True)
+    classes, labels = _labels.find_classes(_labels.as_vector(y, rows, "separability"), None)
+    names = list(getattr(reader, "feature_names_in_", ()))
+    return (matrix, labels, None, None, None), classes, names
+
 
 def separability(
     X: Any, y: ArrayLike, bound: bool = True, *, work: int | None = None
@@ -84,9 +109,7 @@ def separability(
     >>> xor.separable, xor.witness_rows.tolist(), xor.witness_weights
     (False, [0, 1, 2, 3], array([0.5, 0.5, 0.5, 0.5]))
     """
-    matrix, rows, _ = as_matrix(BaseEstimator(), X, reset=True)
-    classes, labels = _labels.find_classes(_labels.as_vector(y, rows, "separability"), None)
-    lesson = (matrix, labels, None, None, None)
+    lesson, classes, _ = _read(X, y)
     overall, verdicts = _core.separability(lesson, len(classes), str(classes[0]), bool(bound), work)
     names = dict(enumerate(classes.tolist()))
     results = [

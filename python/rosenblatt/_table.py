@@ -151,6 +151,9 @@ class TableClassifier(Classifier):
         check_is_fitted(self, "classes_")
         return _frames.predict(self._model, X, self.day_first, self._learner()._threads())
 
+    def _table_to_draw(self, X: Any, model: _core.Model) -> _frames.Frame:
+        return _frames.as_frame(X)
+
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Each class's probability. The likeliest is the prediction."""
         return _core.probabilities(self._run_model(X, True)[1], self._model.temperature())

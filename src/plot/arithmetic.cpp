@@ -10,22 +10,35 @@
 namespace rosenblatt::plot {
 namespace {
 
-std::string shown(double value) { return with_minus(number(value, 6)); }
+/// Writes numbers and vectors.
+struct Notation {
+    std::size_t features;
+    int digits;
 
-std::string bracketed(double value) { return value < 0 ? '(' + shown(value) + ')' : shown(value); }
+    [[nodiscard]] std::string shown(double value) const {
+        return with_minus(number(value, digits));
+    }
 
-/// Such as " − 2".
-std::string added(double value) { return (value < 0 ? " − " : " + ") + shown(std::abs(value)); }
+    [[nodiscard]] std::string bracketed(double value) const {
+        return value < 0 ? '(' + shown(value) + ')' : shown(value);
+    }
 
-std::string vector_text(const Subject& subject, double first, double second) {
-    return subject.features() == 1 ? bracketed(first)
-                                   : fmt::format("({}, {})", shown(first), shown(second));
-}
+    /// Such as " − 2".
+    [[nodiscard]] std::string added(double value) const {
+        return (value < 0 ? " − " : " + ") + shown(std::abs(value));
+    }
 
-class Blackboard {
+    [[nodiscard]] std::string vector_text(double first, double second) const {
+        return features == 1 ? bracketed(first)
+                             : fmt::format("({}, {})", shown(first), shown(second));
+    }
+};
+
+class Blackboard : Notation {
 public:
-    Blackboard(const Moment& moment, const Subject& subject, const Options& options)
-        : moment_(moment),
+    Blackboard(const Moment& moment, const Subject& subject, const Options& options, int precision)
+        : Notation{subject.features(), precision},
+          moment_(moment),
           subject_(subject),
           options_(options),
           x_(subject.values(moment.steps[0].row)),
@@ -33,7 +46,7 @@ public:
 
     std::vector<std::string> write() && {
         const std::vector<Update>& steps = moment_.steps;
-        const std::string row = fmt::format("x = {}, class {}", vector_text(subject_, x_.x, x_.y),
+        const std::string row = fmt::format("x = {}, class {}", vector_text(x_.x, x_.y),
                                             class_name(subject_.label(steps[0].row)));
         if (steps.size() == 2) {
             lines_ = {row + ", best rival " + class_name(steps[1].plane)};
@@ -89,9 +102,9 @@ private:
         } else {
             const Slope from = moment_.before[step.plane];
             const Slope to = moment_.after[step.plane];
-            lines_.push_back(fmt::format(
-                "w{} = {}{}×{} = {}", name, vector_text(subject_, from.a, from.b), added(step.step),
-                vector_text(subject_, x_.x, x_.y), vector_text(subject_, to.a, to.b)));
+            lines_.push_back(fmt::format("w{} = {}{}×{} = {}", name, vector_text(from.a, from.b),
+                                         added(step.step), vector_text(x_.x, x_.y),
+                                         vector_text(to.a, to.b)));
         }
         if (options_.learn_bias == false) return;
         const double bias = is_kernel_ ? step.bias - step.step : moment_.before[step.plane].c;
@@ -110,15 +123,16 @@ private:
 }  // namespace
 
 std::vector<std::string> arithmetic_of(const Moment& moment, const Subject& subject,
-                                       const Options& options) {
-    return Blackboard(moment, subject, options).write();
+                                       const Options& options, int digits) {
+    return Blackboard(moment, subject, options, digits).write();
 }
 
 std::vector<std::string> starting_weights(const History& history, const Subject& subject) {
     if (history.start.empty()) return {"every α = 0"};
     if (history.start.size() > 1) return {"Each class has its own w and b."};
     const Slope w = history.start[0];
-    return {"w = " + vector_text(subject, w.a, w.b), "b = " + shown(w.c)};
+    const Notation notation = {subject.features(), 6};
+    return {"w = " + notation.vector_text(w.a, w.b), "b = " + notation.shown(w.c)};
 }
 
 }  // namespace rosenblatt::plot

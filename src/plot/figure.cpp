@@ -21,10 +21,9 @@ std::string title_line(const Figure& figure, std::string_view title) {
 }
 
 std::string stacked(const Figure& figure, std::string_view under, std::string_view over) {
-    return fmt::format(
-        R"({}<g class="under" stroke-linejoin="round">{}</g>{}<g class="over">{}</g>)"
-        "\n",
-        figure.backdrop, under, figure.points, over);
+    return fmt::format(R"({}<g class="under">{}</g>{}<g class="over">{}</g>)"
+                       "\n",
+                       figure.backdrop, under, figure.points, over);
 }
 
 Block above_notes(const Figure& figure, std::string markup, const std::vector<std::string>& notes) {

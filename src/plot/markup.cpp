@@ -119,7 +119,7 @@ std::string svg_element(double width, double height, std::string_view descriptio
     return fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" )"
         R"(style="max-width:100%;height:auto" role="img" aria-label="{2}" fill="{3}" )"
-        R"(font-size="16" font-family="Helvetica,Arial,'PingFang SC','Microsoft YaHei',)"
+        R"(stroke-linejoin="round" font-size="16" font-family="Helvetica,Arial,'PingFang SC','Microsoft YaHei',)"
         R"('Noto Sans CJK SC',sans-serif"><rect width="{0}" height="{1}" fill="#fff"/>)"
         "\n{4}</svg>\n",
         std::ceil(width), std::ceil(height), escaped(description), ink, markup);

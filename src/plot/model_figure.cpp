@@ -109,12 +109,15 @@ Regions feature_regions(const Scatter& scatter, const Judge& judge) {
     const auto& expansion = std::get<KernelModel>(judge.model.predictor);
     const std::size_t work_per_node = expansion.terms.size() + 200 * expansion.planes;
     const Mesh mesh(scatter.chart,
-                    std::clamp<std::size_t>(200'000'000 / work_per_node, 2000, 30'000));
+                    std::clamp<std::size_t>(200'000'000 / work_per_node, 2000, 20'000));
     const std::size_t features = scatter.subject.features();
-    const std::vector<double> nodes = mesh.encoded(units, features);
-    std::vector<double> scores;
-    append_scores(judge, Dense<double>{nodes, mesh.nodes.size(), features}, scores);
-    return curved_regions(scatter.chart, mesh, scores, judge.cut_off);
+    const auto scores_at = [&](std::span<const Point> places) {
+        const std::vector<double> rows = encoded(places, units, features);
+        std::vector<double> scores;
+        append_scores(judge, Dense<double>{rows, places.size(), features}, scores);
+        return scores;
+    };
+    return curved_regions(scatter.chart, mesh, scores_at(mesh.nodes), judge.cut_off, scores_at);
 }
 
 /// The line's equation, or why there is no line to see.
@@ -122,38 +125,43 @@ std::string boundary_note(const Scatter& scatter, const Judge& judge, const Regi
     const auto* linear = std::get_if<LinearModel>(&judge.model.predictor);
     if (linear != nullptr && has_no_weights(*linear)) {
         const auto winner = static_cast<std::size_t>(judge.predictions[scatter.sample.rows[0]]);
-        return fmt::format("All the weights are 0, so there is no boundary, and all rows get {}.",
-                           short_name(scatter.subject, winner));
+        return fmt::format(
+            "The model's weights are all 0, so it has no boundary and always says {}.",
+            short_name(scatter.subject, winner));
     }
     const auto is_seen = [](const auto& outlines) { return !outlines.empty(); };
     if (std::count_if(regions.begin(), regions.end(), is_seen) < 2)
-        return "No boundary passes through this picture.";
+        return "The model has no boundary within this picture.";
     if (linear == nullptr || linear->planes() > 1 || linear->features() > 2) return "";
+    if (scatter.view.x.ticks == Ticks::dates || scatter.view.y.ticks == Ticks::dates) return "";
     std::vector<std::string> names = {shortened(scatter.view.x.title, 12, 1),
                                       shortened(scatter.view.y.title, 12, 1)};
     names.resize(linear->features());
-    return fmt::format("Boundary: {} = {}", weighted_sum(in_file_units(judge.model), 0, names, 4),
+    return fmt::format("The model's boundary: {} = {}",
+                       weighted_sum(in_file_units(judge.model), 0, names, 4),
                        number(judge.cut_off, 4));
 }
 
-Figure with_mistakes(const Scatter& scatter, const Judge& judge, std::string under) {
+Figure with_mistakes(const Scatter& scatter, const Judge& judge, const Regions& regions) {
     const Subject& subject = scatter.subject;
     const auto is_wrong = [&](std::size_t row) {
         return judge.predictions[row] != subject.examples.labels[row];
     };
     std::size_t mistakes = 0;
     subject.for_each_row([&](std::size_t row) { mistakes += is_wrong(row) ? 1U : 0U; });
-    std::string rings;
-    for (const std::size_t row : scatter.sample.rows) {
-        if (is_wrong(row)) rings += scatter.ring_around(row);
-    }
+    std::string over = boundary_line(borders(scatter.chart, regions));
+    std::vector<std::size_t> ringed = scatter.sample.rows;
+    std::erase_if(ringed, std::not_fn(is_wrong));
+    over += scatter.rings_around(ringed);
     std::vector<Key> keys = scatter.class_keys();
     if (mistakes != 0) keys.push_back(ring_key("misclassified"));
     std::string title =
         fmt::format("{} perceptron: {} of {} misclassified", name_of(judge.model.options.algorithm),
                     grouped(mistakes), counted(scatter.sample.population, "row"));
     title[0] = static_cast<char>(title[0] - 'a' + 'A');
-    return scatter.figure({std::move(title), std::move(under), std::move(rings)}, keys);
+    Figure figure = scatter.figure({std::move(title), painted(regions), std::move(over)}, keys);
+    figure.notes.insert(figure.notes.begin(), boundary_note(scatter, judge, regions));
+    return figure;
 }
 
 Figure points_alone(const Subject& subject, const Sample& sample) {
@@ -180,11 +188,8 @@ Figure in_score_view(const Subject& subject, const Judge& judge, const Sample& s
     const Chart& chart = scatter.chart;
     const Regions regions =
         straight_regions(chart, classes.empty() ? std::vector<Slope>{{}, {1, 0, 0}} : classes);
-    Figure figure = with_mistakes(
-        scatter, judge,
-        classes.empty() ? shading(regions[0], faint_ink) + boundary_line(borders(chart, regions))
-                        : painted(chart, regions));
-    figure.notes.push_back(boundary_note(scatter, judge, regions));
+    Figure figure = with_mistakes(scatter, judge, regions);
+    if (classes.empty()) figure.result.under = shading(regions[0], faint_ink);
     return figure;
 }
 
@@ -192,18 +197,16 @@ Figure in_feature_view(const Subject& subject, const Judge& judge, const Sample&
                        const std::optional<History>& history) {
     const View view = feature_view(subject);
     const Scatter scatter(subject, view, sample, extent_of(subject, view));
-    Figure figure = with_mistakes(scatter, judge, "");
     try {
-        const Regions regions = feature_regions(scatter, judge);
-        figure.result.under = painted(scatter.chart, regions);
-        figure.notes.insert(figure.notes.begin(), boundary_note(scatter, judge, regions));
+        Figure figure = with_mistakes(scatter, judge, feature_regions(scatter, judge));
         if (history) add_steps(figure, scatter, judge.model, *history);
+        return figure;
     } catch (const InputError&) {
         // The box reaches beyond the rows, and a trained model mustn't be lost over its picture.
-        figure.steps.clear();
-        figure.notes.emplace_back("The scores overflow in a part of this picture.");
+        Figure figure = points_alone(subject, sample);
+        figure.notes.emplace_back("The model isn't drawn, since its scores overflow here.");
+        return figure;
     }
-    return figure;
 }
 
 }  // namespace

@@ -61,7 +61,7 @@ std::string controls(const Figure& figure) {
 
 std::string picture(const Figure& figure) {
     return fmt::format(
-        R"(<section id="picture"><h2 id="caption">{}</h2>{}{}<div id="model-notes">{}</div></section>)",
+        R"(<section id="picture"><h2 id="caption">{}</h2>{}{}{}</section>)",
         escaped(figure.result.caption),
         svg_element(figure.width, figure.height, figure.result.caption, layers_of(figure)),
         has_updates(figure) ? controls(figure) : "", notes(figure.notes));
@@ -92,15 +92,15 @@ std::string curve(const std::string& what, const std::vector<double>& values, Ti
         highest = std::max(highest, points.back().y);
     }
     Axis epochs = {"epoch", Ticks::whole_numbers};
-    Axis amounts = {what, ticks};
+    Axis amounts = {normalised(what, true), ticks};
     epochs.cover(1, static_cast<double>(values.size()), 0.04);
     amounts.cover(0, highest > 0 ? highest : 1, 0.06);
-    const Chart chart(epochs, amounts, 460, 190);
+    const Chart chart(epochs, amounts, 480, 210);
     points = chart.pixels(points);
     std::string markup = chart.markup();
-    markup += fmt::format(
-        R"(<path class="curve" fill="none" stroke="{}" stroke-width="{}" stroke-linejoin="round" d="{}"/>)",
-        colour_of(0), points.size() > 200 ? 1 : 2, line_through(points));
+    markup +=
+        fmt::format(R"(<path class="curve" fill="none" stroke="{}" stroke-width="{}" d="{}"/>)",
+                    colour_of(0), points.size() > 200 ? 1 : 2, line_through(points));
     for (std::size_t i = 0; i < points.size() && points.size() <= 40; ++i)
         markup += marker(0, points[i], 4, fmt::format("epoch {}: {}", i + 1, number(values[i], 7)));
     const std::string heading = what + " per epoch";
@@ -129,7 +129,7 @@ std::string confusion(const Evaluation& evaluation, std::string_view rows) {
     const auto name = [&](std::size_t k) {
         return k < known ? escaped(shortened(evaluation.classes[k], 11, 1)) : "(others)";
     };
-    std::string markup = "<thead><tr><th>true ↓ predicted →</th>";
+    std::string markup = "<thead><tr><th>true&nbsp;↓ predicted&nbsp;→</th>";
     for (std::size_t k = 0; k < shown; ++k) markup += "<th><span>" + name(k) + "</span></th>";
     markup += "<th>precision</th><th>recall</th></tr></thead><tbody>";
     for (std::size_t k = 0; k < (known > most ? most : evaluation.confusion.size()); ++k) {
@@ -192,6 +192,7 @@ std::string markup_of(const Page& page) {
         throw OptionError("a report needs the job to draw its picture");
     const Figure& figure = *training.evaluation.picture;
     const auto& updates = training.report.updates_per_epoch;
+    const std::string facts = summary(page.facts, training.evaluation.reading);
     const std::string tables =
         confusion(page.confused, page.confused_rows) + influence(training.model);
     return fmt::format(
@@ -202,21 +203,25 @@ std::string markup_of(const Page& page) {
  content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
 <title>{0}</title><style>{1}</style></head>
 <body><h1>{0}</h1>{2}
-<div class="columns">{3}<div>{4}{5}</div></div>
+<div class="columns">{3}<div>{4}</div></div>{5}
 <div class="columns even">{6}{7}</div>
 <div{8}>{9}</div>
 </body></html>
 )",
-        escaped(page.title), page_style, note(page.preface), picture(figure), player(figure),
-        summary(page.facts, training.evaluation.reading),
+        escaped(page.title), page_style, note(page.preface), picture(figure),
+        player(figure) + (has_updates(figure) ? "" : facts), has_updates(figure) ? facts : "",
         curve("Updates", {updates.begin(), updates.end()}, Ticks::whole_numbers),
         curve("Loss", training.report.loss_per_epoch, Ticks::numbers),
         page.confused.scores.size() > 5 ? "" : R"( class="columns even")", tables);
 }
 
-std::string title_for(std::string_view job, const std::string& path) {
-    if (path.empty() || path == "-") return std::string(job);
-    return fmt::format("{} on {}", job, std::filesystem::path(path).filename().string());
+/// A page gets passed on, and shouldn't tell of its maker's folders.
+std::string file_name(const std::string& path) {
+    return std::filesystem::path(path).filename().string();
+}
+
+std::string title_for(const std::string& job, const std::string& path) {
+    return path.empty() || path == "-" ? job : job + " on " + file_name(path);
 }
 
 }  // namespace
@@ -225,8 +230,9 @@ std::string title_for(std::string_view job, const std::string& path) {
 std::string report_page(const std::string& path, const Training& training,
                         const std::optional<Evaluation>& test) {
     using namespace plot;
-    return markup_of({title_for("The perceptron", path), "", training_facts(path, training, test),
-                      training, test ? *test : training.evaluation,
+    return markup_of({title_for("The perceptron", path), "",
+                      training_facts(file_name(path), training, test), training,
+                      test ? *test : training.evaluation,
                       test           ? "the test rows"
                       : path.empty() ? "these rows"
                                      : "the training rows"});
@@ -238,7 +244,7 @@ std::string report_page(const std::string& path, const CrossValidation& result) 
     return markup_of({title_for("Cross-validation", path),
                       "The summary and the confusion matrix are of held-out rows. The rest shows "
                       "one more model, trained on all the rows.",
-                      cross_validation_facts(path, result, result.whole->model.options),
+                      cross_validation_facts(file_name(path), result, result.whole->model.options),
                       *result.whole, result.evaluation,
                       "each row's prediction by the model that didn't see it"});
 }

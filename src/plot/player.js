@@ -6,6 +6,8 @@ const frames = [...byId("frames").content.children];
 const last = frames.length - 1;
 let timer = null;
 
+const paragraph = (text) => Object.assign(document.createElement("p"), { textContent: text });
+
 function show(index) {
   slider.value = index;
   const [drawing, caption, arithmetic] = frames[slider.valueAsNumber].cloneNode(true).children;
@@ -14,8 +16,7 @@ function show(index) {
   picture.querySelector("svg").setAttribute("aria-label", caption.textContent);
   slider.setAttribute("aria-valuetext", caption.textContent);
   byId("caption").textContent = caption.textContent;
-  byId("arithmetic").textContent = arithmetic.textContent;
-  byId("model-notes").style.visibility = slider.valueAsNumber === last ? "" : "hidden";
+  byId("arithmetic").replaceChildren(...arithmetic.textContent.split("\n").map(paragraph));
 }
 
 function pause() {
@@ -30,7 +31,7 @@ function play() {
   timer = setInterval(() => {
     show(slider.valueAsNumber + 1);
     if (slider.valueAsNumber === last) pause();
-  }, Math.min(900, Math.max(40, 20000 / last)));
+  }, Math.min(900, Math.max(80, 20000 / last)));
 }
 
 function goTo(index) {
@@ -41,7 +42,13 @@ function goTo(index) {
 const toggle = () => (timer === null ? play() : pause());
 const back = () => goTo(slider.valueAsNumber - 1);
 const forward = () => goTo((slider.valueAsNumber + 1) % frames.length);
-const keys = { " ": toggle, ArrowLeft: back, ArrowRight: forward, Home: () => goTo(0), End: () => goTo(last) };
+const keys = {
+  " ": toggle,
+  ArrowLeft: back,
+  ArrowRight: forward,
+  Home: () => goTo(0),
+  End: () => goTo(last),
+};
 
 byId("play").onclick = toggle;
 byId("back").onclick = back;

@@ -18,6 +18,7 @@ Point between(Point from, Point to, double share) {
 
 /// Where a value that goes evenly from `here` to `there` passes 0.
 double crossing(double here, double there) {
+    if (here == there) return 0;
     const double share = here / (here - there);
     return share >= 0 && share <= 1 ? share : 0.5;
 }
@@ -27,95 +28,121 @@ double turn(Point a, Point b, Point c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-/// Traces outlines by marching squares. A ring of nodes that no class wins closes them at the edge.
+/// Finds outlines by marching squares. A ring of nodes that no class wins closes them at the edge.
 class Contours {
 public:
-    Contours(const Chart& chart, const Mesh& mesh, std::span<const double> scores, double cut_off)
+    Contours(const Mesh& mesh, std::span<const double> scores, double cut_off)
         : mesh_(mesh),
-          pixels_(chart.pixels(mesh.nodes)),
-          scores_(scores),
           cut_off_(cut_off),
           planes_(scores.size() / mesh.nodes.size()),
           width_(mesh.columns + 2),
-          winners_(width_ * (mesh.rows + 2), nobody) {
-        for (std::size_t node = 0; node < mesh.nodes.size(); ++node) {
-            std::size_t best = 0;
-            for (std::size_t k = 1; k < classes(); ++k)
-                best = score(node, k) > score(node, best) ? k : best;
-            winners_[(node / mesh.columns + 1) * width_ + node % mesh.columns + 1] = best;
+          winners_(width_ * (mesh.rows + 2), nobody),
+          links_(std::max<std::size_t>(2, planes_)) {
+        for (std::size_t node = 0; node < mesh.nodes.size(); ++node)
+            winners_[(node / mesh.columns + 1) * width_ + node % mesh.columns + 1] =
+                winner(scores, node);
+        for (std::size_t cell = 0; cell + width_ + 1 < winners_.size(); ++cell)
+            link_across({cell, cell + 1, cell + width_ + 1, cell + width_}, scores);
+    }
+
+    /// Halves the gap in which each point of each outline lies.
+    void bisect(const ScoresAt& scores_at) {
+        std::vector<Point> middles;
+        for (const auto& links : links_) {
+            for (const auto& [sides, link] : links)
+                middles.push_back(between(link.inside, link.outside, 0.5));
+        }
+        const std::vector<double> scores = scores_at(middles);
+        std::size_t nth = 0;
+        for (std::size_t k = 0; k < links_.size(); ++k) {
+            for (auto& [sides, link] : links_[k]) {
+                (winner(scores, nth) == k ? link.inside : link.outside) = middles[nth];
+                link.share = 0.5;
+                ++nth;
+            }
         }
     }
 
-    Regions trace() {
-        std::vector<std::map<Crossing, Crossing>> links(classes());
-        for (std::size_t cell = 0; cell + width_ + 1 < winners_.size(); ++cell) {
-            const std::array corner = {cell, cell + 1, cell + width_ + 1, cell + width_};
-            // An outline that enters the cell by one side leaves where its class's corners end.
-            for (std::size_t first = 0; first < 4; ++first) {
-                const std::size_t k = winners_[corner[first]];
-                const std::size_t before = corner[(first + 3) % 4];
-                if (k == nobody || winners_[before] == k) continue;
-                std::size_t last = first;
-                while (winners_[corner[(last + 1) % 4]] == k) ++last;
-                links[k][{corner[first], before}] = {corner[last % 4], corner[(last + 1) % 4]};
-            }
+    Regions regions(const Chart& chart) {
+        Regions found(links_.size());
+        for (std::size_t k = 0; k < links_.size(); ++k) {
+            while (!links_[k].empty()) found[k].push_back(take_loop(chart, links_[k]));
         }
-        Regions regions(classes());
-        for (std::size_t k = 0; k < classes(); ++k) {
-            while (!links[k].empty()) regions[k].push_back(take_loop(links[k]));
-        }
-        return regions;
+        return found;
     }
 
 private:
     /// Two neighbouring places, of which only the first is in the region.
-    using Crossing = std::pair<std::size_t, std::size_t>;
+    using Sides = std::pair<std::size_t, std::size_t>;
+    /// Where an outline passes between them, and where it goes next.
+    struct Link {
+        Point inside;
+        Point outside;
+        double share;
+        Sides next;
+    };
     static constexpr std::size_t nobody = SIZE_MAX;
 
-    [[nodiscard]] std::size_t classes() const { return std::max<std::size_t>(2, planes_); }
+    [[nodiscard]] double score(std::span<const double> scores, std::size_t nth,
+                               std::size_t k) const {
+        return planes_ > 1 ? scores[nth * planes_ + k] : k == 0 ? cut_off_ : scores[nth];
+    }
 
-    [[nodiscard]] double score(std::size_t node, std::size_t k) const {
-        return planes_ > 1 ? scores_[node * planes_ + k] : k == 0 ? cut_off_ : scores_[node];
+    [[nodiscard]] std::size_t winner(std::span<const double> scores, std::size_t nth) const {
+        std::size_t best = 0;
+        for (std::size_t k = 1; k < links_.size(); ++k)
+            best = score(scores, nth, k) > score(scores, nth, best) ? k : best;
+        return best;
     }
 
     [[nodiscard]] std::size_t node_at(std::size_t place) const {
         return (place / width_ - 1) * mesh_.columns + place % width_ - 1;
     }
 
-    [[nodiscard]] Point pixel_of(Crossing sides) const {
-        const std::size_t inside = node_at(sides.first);
-        const std::size_t rival = winners_[sides.second];
-        if (rival == nobody) return pixels_[inside];
-        const std::size_t outside = node_at(sides.second);
-        const auto lead = [&](std::size_t node) {
-            return score(node, winners_[sides.first]) - score(node, rival);
-        };
-        return between(pixels_[inside], pixels_[outside], crossing(lead(inside), lead(outside)));
+    /// An outline that enters a cell by one side leaves it where its class's corners end.
+    void link_across(const std::array<std::size_t, 4>& corner, std::span<const double> scores) {
+        for (std::size_t first = 0; first < 4; ++first) {
+            const std::size_t before = corner[(first + 3) % 4];
+            const std::size_t k = winners_[corner[first]];
+            const std::size_t rival = winners_[before];
+            if (k == nobody || rival == k) continue;
+            std::size_t last = first;
+            while (winners_[corner[(last + 1) % 4]] == k) ++last;
+            const std::size_t inside = node_at(corner[first]);
+            const std::size_t outside = rival == nobody ? inside : node_at(before);
+            const auto lead = [&](std::size_t node) {
+                return rival == nobody ? 1 : score(scores, node, k) - score(scores, node, rival);
+            };
+            links_[k][{corner[first], before}] = {mesh_.nodes[inside],
+                                                  mesh_.nodes[outside],
+                                                  crossing(lead(inside), lead(outside)),
+                                                  {corner[last % 4], corner[(last + 1) % 4]}};
+        }
     }
 
-    Polygon take_loop(std::map<Crossing, Crossing>& links) const {
+    static Polygon take_loop(const Chart& chart, std::map<Sides, Link>& links) {
         Polygon loop;
-        for (auto link = links.begin(); link != links.end();) {
-            const Point next = pixel_of(link->first);
-            if (loop.size() >= 2 && loop.back() != next &&
-                std::abs(turn(loop[loop.size() - 2], loop.back(), next)) < 1e-6) {
-                loop.pop_back();
-            }
+        for (auto found = links.begin(); found != links.end();) {
+            const Link link = found->second;
+            const Point next = chart.pixel(between(link.inside, link.outside, link.share));
+            const bool goes_straight_on =
+                loop.size() >= 2 && loop.back() != next &&
+                std::abs(turn(loop[loop.size() - 2], loop.back(), next)) < 1e-6;
+            if (goes_straight_on) loop.pop_back();
             if (loop.empty() || loop.back() != next) loop.push_back(next);
-            const Crossing target = link->second;
-            links.erase(link);
-            link = links.find(target);
+            links.erase(found);
+            found = links.find(link.next);
         }
         return loop;
     }
 
     const Mesh& mesh_;
-    std::vector<Point> pixels_;
-    std::span<const double> scores_;
     double cut_off_;
     std::size_t planes_;
     std::size_t width_;
     std::vector<std::size_t> winners_;
+    /// For each class.
+    std::vector<std::map<Sides, Link>> links_;
 };
 
 }  // namespace
@@ -197,18 +224,22 @@ Mesh::Mesh(const Chart& chart, std::size_t node_count)
         nodes.push_back({along(chart.x, i % columns, columns), along(chart.y, i / columns, rows)});
 }
 
-std::vector<double> Mesh::encoded(const Units& units, std::size_t features) const {
+std::vector<double> encoded(std::span<const Point> places, const Units& units,
+                            std::size_t features) {
     std::vector<double> values;
-    for (const Point node : nodes) {
-        values.push_back(units.encode(0, node.x));
-        if (features > 1) values.push_back(units.encode(1, node.y));
+    for (const Point place : places) {
+        values.push_back(units.encode(0, place.x));
+        if (features > 1) values.push_back(units.encode(1, place.y));
     }
     return values;
 }
 
 Regions curved_regions(const Chart& chart, const Mesh& mesh, std::span<const double> scores,
-                       double cut_off) {
-    return Contours(chart, mesh, scores, cut_off).trace();
+                       double cut_off, const ScoresAt& scores_at) {
+    Contours contours(mesh, scores, cut_off);
+    // A voted model's score jumps at the boundary, so interpolation alone would leave stairs.
+    for (int round = 0; scores_at && round < 5; ++round) contours.bisect(scores_at);
+    return contours.regions(chart);
 }
 
 std::string shading(const std::vector<Polygon>& outlines, std::string_view colour) {
@@ -252,10 +283,10 @@ std::string dashed_line(std::string_view path) {
         path);
 }
 
-std::string painted(const Chart& chart, const Regions& regions) {
+std::string painted(const Regions& regions) {
     std::string markup;
     for (std::size_t k = 0; k < regions.size(); ++k) markup += shading(regions[k], colour_of(k));
-    return markup + boundary_line(borders(chart, regions));
+    return markup;
 }
 
 }  // namespace rosenblatt::plot

@@ -2,6 +2,7 @@
 
 // The shapes on a chart: where each class wins, and the hull of its rows.
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -41,17 +42,21 @@ Regions plane_regions(const Chart& chart, const Units& units, std::vector<Slope>
 struct Mesh {
     Mesh(const Chart& chart, std::size_t node_count);
 
-    /// The nodes as rows in the schema's units.
-    [[nodiscard]] std::vector<double> encoded(const Units& units, std::size_t features) const;
-
     std::size_t columns;
     std::size_t rows;
     std::vector<Point> nodes;
 };
 
-/// Interpolated from a score for each node and plane. One plane's score is set against `cut_off`.
+/// A chart's values as rows in the schema's units.
+std::vector<double> encoded(std::span<const Point> places, const Units& units,
+                            std::size_t features);
+
+using ScoresAt = std::function<std::vector<double>(std::span<const Point> places)>;
+
+/// From a score for each node and plane. One plane's score is set against `cut_off`. Between nodes
+/// the boundary is interpolated, after `scores_at`, if given, has narrowed it down.
 Regions curved_regions(const Chart& chart, const Mesh& mesh, std::span<const double> scores,
-                       double cut_off);
+                       double cut_off, const ScoresAt& scores_at = {});
 
 std::string shading(const std::vector<Polygon>& outlines, std::string_view colour);
 
@@ -64,7 +69,7 @@ std::string inner_sides(const Chart& chart, const Polygon& outline);
 std::string boundary_line(std::string_view path);
 std::string dashed_line(std::string_view path);
 
-/// Each region in its class's colour, and the boundary.
-std::string painted(const Chart& chart, const Regions& regions);
+/// Each region in its class's colour.
+std::string painted(const Regions& regions);
 
 }  // namespace rosenblatt::plot

@@ -52,12 +52,11 @@ Scatter::Scatter(const Subject& rows, View chosen_view, Sample chosen_rows,
       radius(radius_for(sample.rows.size())),
       chart(chart_for(view, sample, landmarks, width)) {}
 
-std::string Scatter::marker_of(std::size_t row) const {
-    return marker(subject.label(row), pixel_of(row), radius);
-}
-
-std::string Scatter::ring_around(std::size_t row) const {
-    return ring(pixel_of(row), 1.6 * radius + 0.8, radius >= 5 ? 1.6 : radius > 3 ? 0.9 : 0.6);
+std::string Scatter::rings_around(const std::vector<std::size_t>& rows) const {
+    const double thickness = rows.size() <= 30 ? 1.6 : rows.size() <= 300 ? 0.9 : 0.5;
+    std::string markup;
+    for (const std::size_t row : rows) markup += ring(pixel_of(row), 1.6 * radius + 0.8, thickness);
+    return markup;
 }
 
 Key Scatter::class_key(std::size_t label) const {

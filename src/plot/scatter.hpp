@@ -18,8 +18,7 @@ public:
             const std::vector<Point>& landmarks, double width = usual_width);
 
     [[nodiscard]] Point pixel_of(std::size_t row) const { return chart.pixel(view.place(row)); }
-    [[nodiscard]] std::string marker_of(std::size_t row) const;
-    [[nodiscard]] std::string ring_around(std::size_t row) const;
+    [[nodiscard]] std::string rings_around(const std::vector<std::size_t>& rows) const;
 
     [[nodiscard]] Key class_key(std::size_t label) const;
     /// Of all the classes that can be told apart.

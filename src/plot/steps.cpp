@@ -20,7 +20,7 @@ public:
         : scatter_(scatter),
           mesh_(scatter.chart,
                 std::clamp<std::size_t>(40'000 / model.classes.names.size(), 300, 5000)),
-          nodes_(mesh_.encoded(units, scatter.subject.features())),
+          nodes_(encoded(mesh_.nodes, units, scatter.subject.features())),
           kernel_(std::get<KernelModel>(model.predictor).kernel),
           planes_(plane_count(model.predictor)),
           has_bias_(model.options.learn_bias == true),
@@ -108,26 +108,37 @@ void add_steps(Figure& figure, const Scatter& scatter, const Model& model, const
     };
     const bool shows_previous = history.start.size() == 1;
 
-    figure.steps.push_back({"The start, before any update", painted(chart, regions(history.start)),
-                            "", starting_weights(history, subject)});
+    const auto add_frame = [&](std::string caption, const std::vector<Slope>& planes) -> auto& {
+        const Regions found = regions(planes);
+        const std::string line = boundary_line(borders(chart, found));
+        const Point corner = chart.pixel({chart.x.low, chart.y.high});
+        figure.steps.push_back(
+            {std::move(caption), painted(found),
+             line.empty() ? text_at({corner.x + 8, corner.y + 20}, "no boundary in view") : line});
+        return figure.steps.back();
+    };
+    add_frame("The start, before any update", history.start).arithmetic =
+        starting_weights(history, subject);
     for (const Moment& moment : history.moments) {
         if (kernel) kernel->add(moment);
-        const Update& cause = moment.steps[0];
-        figure.steps.push_back(
-            {fmt::format("Update {} of {}: epoch {}, row {}", grouped(moment.number),
-                         grouped(history.updates), grouped(cause.epoch),
-                         cause.row + subject.first_row),
-             painted(chart, regions(moment.after)) +
-                 (shows_previous ? dashed_line(borders(chart, regions(moment.before))) : ""),
-             marker(subject.label(cause.row), scatter.pixel_of(cause.row), 7) +
-                 ring(scatter.pixel_of(cause.row), 13, 3),
-             arithmetic_of(moment, subject, model.options)});
+        const std::size_t row = moment.steps[0].row;
+        Figure::Frame& frame =
+            add_frame(fmt::format("Update {} of {}: epoch {}, row {}", grouped(moment.number),
+                                  grouped(history.updates), grouped(moment.steps[0].epoch),
+                                  row + subject.first_row),
+                      moment.after);
+        if (shows_previous) frame.under += dashed_line(borders(chart, regions(moment.before)));
+        frame.over += highlighted(subject.label(row), scatter.pixel_of(row));
+        frame.arithmetic =
+            arithmetic_of(moment, subject, model.options, units.are_the_files() ? 6 : 4);
     }
     thin_out(figure);
     figure.updates = history.updates;
     figure.result.arithmetic = {origin_of(model.options)};
-    figure.step_notes = {std::string("The bold ring marks the row that caused the update") +
+    figure.step_notes = {std::string("The yellow disc marks the row that caused an update") +
                          (shows_previous ? "; dashes, the line before it." : ".")};
+    if (kernel && history.moments.size() < history.updates)
+        figure.step_notes[0] += " Only a kernel's first updates are followed.";
     if (!units.are_the_files())
         figure.step_notes.emplace_back(
             "The arithmetic is in the scaled units that the learner sees.");

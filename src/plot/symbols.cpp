@@ -45,6 +45,12 @@ std::string marker(std::size_t label, Point pixel, double radius, std::string_vi
                        tip.empty() ? "/>" : "><title>" + escaped(tip) + "</title></path>");
 }
 
+std::string highlighted(std::size_t label, Point pixel) {
+    return fmt::format(R"(<circle cx="{}" cy="{}" r="13" fill="#f0e442" stroke="{}"/>)",
+                       rounded(pixel.x), rounded(pixel.y), ink) +
+           marker(label, pixel, 7);
+}
+
 std::string ring(Point pixel, double radius, double thickness) {
     return fmt::format(
         R"(<circle cx="{}" cy="{}" r="{}" fill="none" stroke="{}" stroke-width="{}"/>)",

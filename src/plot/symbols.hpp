@@ -17,6 +17,9 @@ std::string_view colour_of(std::size_t label);
 /// `tip` shows when the pointer rests on it.
 std::string marker(std::size_t label, Point pixel, double radius, std::string_view tip = {});
 
+/// A large marker on a bright disc.
+std::string highlighted(std::size_t label, Point pixel);
+
 std::string ring(Point pixel, double radius, double thickness);
 
 /// A line of a legend. The symbol is drawn about the origin.

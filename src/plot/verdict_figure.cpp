@@ -60,7 +60,7 @@ public:
             frame.under += hull_markup(scatter.chart.pixels(hulls[side]), colour_of(sides_[side]));
             keys.push_back(scatter.class_key(sides_[side]));
         }
-        for (const std::size_t row : ringed_) frame.over += scatter.ring_around(row);
+        frame.over = scatter.rings_around(ringed_);
         if (verdict_.separable == true) add_margin(scatter.chart, frame, keys);
         if (verdict_.separable == false) add_witness(scatter, frame, keys);
         Figure figure = scatter.figure(std::move(frame), keys);
@@ -149,8 +149,8 @@ private:
         const Polygon band =
             chart.pixels(clipped(clipped(chart.corners(), {score.a, score.b, score.c + nearest_}),
                                  {-score.a, -score.b, nearest_ - score.c}));
-        frame.under +=
-            shading({band}, faint_ink) + dashed_line(inner_sides(chart, band)) +
+        frame.under += shading({band}, faint_ink) + dashed_line(inner_sides(chart, band));
+        frame.over +=
             boundary_line(inner_sides(chart, chart.pixels(clipped(chart.corners(), score))));
         keys.push_back(ring_key("nearest rows"));
     }
@@ -169,7 +169,7 @@ private:
             if (ringed_.size() > 12) break;
             const Point pixel = scatter.pixel_of(row);
             spokes += line_through(std::array{pixel, mixtures[side_of(row)]});
-            frame.over += row_label(scatter, row, labelled);
+            frame.over += row_label(scatter, row, mixtures[0], labelled);
         }
         const auto cross = [](Point pixel) {
             return fmt::format(
@@ -178,22 +178,26 @@ private:
         };
         frame.over += dashed_line(spokes) + cross(mixtures[0]) + cross(mixtures[1]);
         keys.push_back(ring_key("witness rows"));
-        keys.push_back({cross({}), "their mixture"});
+        keys.push_back({cross({}), "mixture"});
     }
 
-    /// Beside the row, towards the middle of the chart, and clear of the labels so far.
-    [[nodiscard]] std::string row_label(const Scatter& scatter, std::size_t row,
+    /// Beside the row, away from the mixture if there is room, and clear of the labels so far.
+    [[nodiscard]] std::string row_label(const Scatter& scatter, std::size_t row, Point mixture,
                                         std::vector<Point>& taken) const {
         const std::string text = fmt::format("row {}", row + subject_.first_row);
-        const double width = text_width(text, 14);
+        const double width = 0.9 * text_width(text, 14);
         const Point pixel = scatter.pixel_of(row);
         const double gap = 1.6 * scatter.radius + 4;
         const bool fits_right = pixel.x + gap + width < scatter.chart.width - 16;
-        Point place = {fits_right ? pixel.x + gap : pixel.x - gap - width, pixel.y - 6};
+        const bool fits_left =
+            pixel.x - gap - width > scatter.chart.pixel(scatter.chart.corners()[0]).x;
+        const bool goes_left = !fits_right || (fits_left && pixel.x < mixture.x);
+        const double away = pixel.y > mixture.y + 1 ? 1 : -1;
+        Point place = {goes_left ? pixel.x - gap - width : pixel.x + gap, pixel.y + 5 + 12 * away};
         const auto collides = [&](Point other) {
             return std::abs(other.x - place.x) < width && std::abs(other.y - place.y) < 15;
         };
-        while (std::any_of(taken.begin(), taken.end(), collides)) place.y += 8;
+        while (std::any_of(taken.begin(), taken.end(), collides)) place.y += 8 * away;
         taken.push_back(place);
         return text_at(place, text,
                        R"(font-size="14" stroke="#fff" stroke-width="3" paint-order="stroke")");

@@ -107,13 +107,14 @@ Sample sample_of(const Subject& subject, std::size_t most) {
     const std::size_t fewest = std::min<std::size_t>(10, most / 4 / left.size());
     std::vector<std::size_t> wanted;
     wanted.reserve(left.size());
-    Random random(0, 0);
+    std::size_t so_far = 0;
+    const auto quota = [&] { return so_far * most / std::max<std::size_t>(sample.population, 1); };
     for (const std::size_t count : left) {
-        // Rounding at random keeps the total right when the classes outnumber the sample.
-        const std::size_t share = (count * most + random.below(sample.population)) /
-                                  std::max<std::size_t>(sample.population, 1);
-        wanted.push_back(std::min(count, std::max(fewest, share)));
+        const std::size_t before = quota();
+        so_far += count;
+        wanted.push_back(std::min(count, std::max(fewest, quota() - before)));
     }
+    Random random(0, 0);
     subject.for_each_row([&](std::size_t row) {
         const std::size_t k = subject.label(row);
         if (random.below(left[k]--) >= wanted[k]) return;
