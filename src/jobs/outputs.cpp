@@ -97,7 +97,7 @@ void check_outputs(const std::vector<std::string>& outputs,
                    const std::vector<std::string>& inputs) {
     for (auto output = outputs.begin(); output != outputs.end(); ++output) {
         const auto is_lost = [&](const std::string& other) {
-            return replaces(*output, other == "-" ? "/dev/stdin" : other);
+            return !other.empty() && replaces(*output, other == "-" ? "/dev/stdin" : other);
         };
         if (std::any_of(inputs.begin(), inputs.end(), is_lost)) {
             throw OptionError(fmt::format("the output {} is also an input, and would be lost",

@@ -77,11 +77,19 @@ std::vector<Tick> date_ticks(const Axis& axis, double least_days) {
     std::vector<Tick> ticks;
     for (const double minutes : multiples(step, axis.low * day, axis.high * day)) {
         const double time = minutes - std::floor(minutes / day) * day;
-        std::string label = write_date(minutes / day);
-        if (step < day) label += fmt::format(" {:02}:{:02}", std::floor(time / 60), fmod(time, 60));
-        ticks.push_back({minutes / day, label});
+        ticks.push_back(
+            {minutes / day,
+             time == 0 ? write_date(minutes / day)
+                       : fmt::format("{:02}:{:02}", std::floor(time / 60), std::fmod(time, 60))});
     }
     return ticks;
+}
+
+/// Within one day the ticks are times, so the title has the date.
+std::string title_of(const Axis& axis) {
+    const bool one_day =
+        axis.ticks == Ticks::dates && std::floor(axis.low) == std::floor(axis.high);
+    return one_day ? axis.title + ", on " + write_date(axis.low) : axis.title;
 }
 
 /// Round values, at least `gap` apart on an axis of this length.
@@ -110,7 +118,7 @@ void Axis::cover(double least, double most, double padding) {
     const double size = std::max(std::abs(least), std::abs(most));
     double room = most * padding - least * padding;
     if (room <= std::max(size * 1e-14, 1e-300))
-        room = size < 1e-290 || ticks == Ticks::dates ? 1 : size / 4;
+        room = size < 1e-290 || ticks != Ticks::numbers ? 1 : size / 4;
     low = std::max(least - room, -largest);
     high = std::min(most + room, largest);
 }
@@ -123,9 +131,14 @@ Chart::Chart(Axis across, Axis up, double full_width, double box_height)
       right_(width - 16),
       y_ticks_(ticks_of(y, box_height, 36)) {
     if (!is_line()) left_ = std::ceil(42 + widest_label(y_ticks_));
-    const double length = right_ - left_;
-    x_ticks_ = ticks_of(x, length, 48);
-    x_ticks_ = ticks_of(x, length, std::max(48.0, widest_label(x_ticks_) + 14));
+    const auto collide = [&](const Tick& one, const Tick& next) {
+        return pixel({next.value, y.low}).x - pixel({one.value, y.low}).x <
+               (text_width(one.label, tick_font) + text_width(next.label, tick_font)) / 2 + 10;
+    };
+    for (int gap = 48; gap < 300; gap += gap / 4) {
+        x_ticks_ = ticks_of(x, right_ - left_, gap);
+        if (std::adjacent_find(x_ticks_.begin(), x_ticks_.end(), collide) == x_ticks_.end()) break;
+    }
 }
 
 Point Chart::pixel(Point value) const {
@@ -168,11 +181,11 @@ std::string Chart::markup() const {
         marks += fmt::format("M{}h-5", at({left_, place}));
         beside += text_at({left_ - 8, place}, label, R"(dy="5")");
     }
-    const std::string titles =
-        text_at({(left_ + right_) / 2, bottom_ + 44},
-                shortened(x.title, right_ - left_, title_font)) +
-        text_at({-(top_ + bottom_) / 2, 23}, shortened(y.title, bottom_ - top_ + 16, title_font),
-                R"svg(transform="rotate(-90)")svg");
+    const std::string titles = text_at({(left_ + right_) / 2, bottom_ + 44},
+                                       shortened(title_of(x), right_ - left_, title_font)) +
+                               text_at({-(top_ + bottom_) / 2, 23},
+                                       shortened(title_of(y), bottom_ - top_ + 16, title_font),
+                                       R"svg(transform="rotate(-90)")svg");
     return fmt::format(
         R"(<path fill="none" stroke="#e9e9e9" d="{0}"/><path fill="none" stroke="#888" d="{1}"/>)"
         R"(<path class="box" fill="none" stroke="#888" d="{2}z"/><g font-size="{3}" fill="{4}">)"

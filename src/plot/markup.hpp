@@ -13,7 +13,7 @@ struct Point {
     double x = 0;
     double y = 0;
 
-    auto operator<=>(const Point&) const = default;
+    bool operator==(const Point&) const = default;
 };
 
 constexpr std::string_view ink = "#1a1a1a";

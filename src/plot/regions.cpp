@@ -162,7 +162,9 @@ Polygon clipped(const Polygon& polygon, Slope score) {
 
 // Andrew's monotone chain: the lower side from left to right, and then the upper side back.
 Polygon convex_hull(std::vector<Point> points) {
-    std::sort(points.begin(), points.end());
+    std::erase_if(points, [](Point point) { return std::isnan(point.x + point.y); });
+    std::sort(points.begin(), points.end(),
+              [](Point a, Point b) { return a.x < b.x || (a.x == b.x && a.y < b.y); });
     if (points.size() < 3) return points;
     Polygon hull;
     for (int side = 0; side < 2; ++side) {

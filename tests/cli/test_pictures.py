@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from drawings import Drawing, outlines, style_of
 from scipy.spatial import ConvexHull
 
-from drawings import Drawing, outlines, style_of
 from support import CREDIT, IRIS, ROOT, ask, error, gate, learn, run, write
 
 FLOWERS = pd.read_csv(IRIS)

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from drawings import Drawing, outlines
 from playwright.sync_api import sync_playwright
 
-from drawings import Drawing, outlines
 from support import CREDIT, IRIS, ROOT, ask, gate, run, write
 
 BOOK = "x1,x2,y\n3,3,1\n4,3,1\n1,1,-1\n"

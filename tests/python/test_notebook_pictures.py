@@ -6,13 +6,13 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+import rosenblatt
 import scipy.sparse
+from drawings import Drawing
 from sklearn.datasets import dump_svmlight_file
 from sklearn.exceptions import NotFittedError
 from sklearn.inspection import DecisionBoundaryDisplay
 
-import rosenblatt
-from drawings import Drawing
 from support import CREDIT, IRIS, run
 
 matplotlib.use("agg")
