@@ -44,7 +44,12 @@ Training train(TrainingData read, const Options& options, const ProgressCallback
     const Examples examples = read.dataset.examples();
     const std::size_t classes = read.classes.names.size();
     const Options encoded = with_encoded_start(resolved, read.schema, classes);
-    Learnt learnt = learn(examples, classes, encoded, progress);
+    Learnt learnt;
+    const auto run = [&]() -> Trained {
+        learnt = learn(examples, classes, encoded, progress);
+        return {learnt.predictor, learnt.report};
+    };
+    const double temperature = train_and_calibrate(run, examples, classes, encoded, progress);
     const Units units(read.schema);
     for (Update& update : learnt.report.trace) units.to_file(update.weights, update.bias);
 
@@ -52,7 +57,7 @@ Training train(TrainingData read, const Options& options, const ProgressCallback
                    std::move(learnt.predictor), resolved,
                    std::move(learnt.state),     std::move(learnt.dual)};
     model.temperature =
-        fit_temperature(model.predictor, learnt.report, examples, encoded, true, progress);
+        temperature;
     if (std::holds_alternative<TableSchema>(model.schema)) keep_spread(model, examples);
     const std::vector<Label> predictions = predict(model.predictor, examples.rows, options.threads);
     Evaluation evaluation = measure(read.dataset, predictions, model.classes);
