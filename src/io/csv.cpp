@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "rosenblatt/error.hpp"
 #include "support/text.hpp"
 
@@ -48,23 +50,43 @@ std::optional<double> count_line(Sample sample) {
 
 class CsvTable final : public Table {
 public:
+    /// Settles the layout from the first piece. Either way, `take_rows` must follow.
     CsvTable(Bytes text, const DataFile& file, const CsvHints& hints) : file_(std::move(text)) {
         source = file_.name;
-        bytes = file_.view.size();
         std::string_view rest = file_.view;
         const std::optional<char> declared = take_declared_delimiter(rest);
         dialect_.delimiter = file.delimiter ? *file.delimiter
                              : declared     ? *declared
                                             : find_delimiter(rest);
-        index_blocks(read_top(rest, file, hints));
-        if (rows == 0) throw InputError(fmt::format("{} has no rows of data", source));
-        if (promised_rows_ && *promised_rows_ != static_cast<double>(rows)) {
-            throw InputError(
-                fmt::format("{}: the first line says that {} rows follow, but there {} {}", source,
-                            *promised_rows_, rows == 1 ? "is" : "are", grouped(rows)));
-        }
+        body_ = read_top(rest, file, hints);
         format = fmt::format("separated by {}, {} a header", describe(dialect_.delimiter),
                              has_header ? "with" : "without");
+    }
+
+    /// The layout alone, for the piece that follows this one.
+    [[nodiscard]] CsvTable successor() const {
+        CsvTable next = *this;
+        next.first_row += std::exchange(next.rows, 0);
+        next.block_starts_.clear();
+        next.file_ = {};
+        return next;
+    }
+
+    void look_at(Bytes text) {
+        file_ = std::move(text);
+        body_ = file_.view;
+    }
+
+    /// Takes as many rows as are sure to be whole. Returns false if more must be read first.
+    bool take_rows(TextPieces& text) {
+        const std::size_t notes_before = notes.size();
+        const char* end = index_blocks(text);
+        const bool is_last = end == nullptr;
+        if (!is_last && rows == 0) return false;
+        file_ = text.take(is_last ? file_.view.size() : static_cast<std::size_t>(end - file_.view.data()));
+        bytes = file_.view.size();
+        if (is_last) check_count(first_row + rows);
+        return rows != 0 || notes.size() != notes_before;
     }
 
     void read_block(std::size_t block, const RowVisitor& visit) const override {
@@ -85,6 +107,15 @@ public:
     }
 
 private:
+    void check_count(std::size_t count) const {
+        if (count == 0) throw InputError(fmt::format("{} has no rows of data", source));
+        if (promised_rows_ && *promised_rows_ != static_cast<double>(count)) {
+            throw InputError(
+                fmt::format("{}: the first line says that {} rows follow, but there {} {}", source,
+                            *promised_rows_, count == 1 ? "is" : "are", grouped(count)));
+        }
+    }
+
     [[nodiscard]] std::string_view from(const char* start) const {
         return file_.view.substr(static_cast<std::size_t>(start - file_.view.data()));
     }
@@ -106,9 +137,9 @@ private:
             throw InputError(fmt::format("{} has {} columns; the limit is {}", source,
                                          grouped(top.width), grouped(most_columns)));
         }
-        const std::size_t first_row = top.notes + (top.has_header ? 1 : 0);
+        const std::size_t lines_above = top.notes + (top.has_header ? 1 : 0);
         dialect_.width = top.width;
-        dialect_.marks = find_decimal_marks(Sample(sample).subspan(first_row), dialect_);
+        dialect_.marks = find_decimal_marks(Sample(sample).subspan(lines_above), dialect_);
         if (file.decimal_mark) {
             dialect_.marks.assign(
                 top.width, file.decimal_mark == ',' ? DecimalMark::comma : DecimalMark::point);
@@ -120,8 +151,8 @@ private:
             notes.push_back(fmt::format("passed over {} above the table, starting {}",
                                         counted(top.notes, "line"), in_quotes(sample[0].record)));
         }
-        if (first_row == 0) return text;
-        const std::string_view above = sample[first_row - 1].record;
+        if (lines_above == 0) return text;
+        const std::string_view above = sample[lines_above - 1].record;
         return from(above.data() + above.size());
     }
 
@@ -136,23 +167,45 @@ private:
         return found;
     }
 
-    void index_blocks(std::string_view text) {
-        RecordReader reader(text, dialect_);
-        std::string_view last;
+    /// Returns where the last row to take ends, or null if the rows run to the end of the file.
+    const char* index_blocks(const TextPieces& text) {
+        const bool sees_end = text.input().has_ended();
+        // What a quote means can depend on the lines after it.
+        const char* limit = body_.data() + body_.size() - (text.is_full() ? body_.size() / 16 : 0);
+        const std::size_t into_block = text.portion().eager ? 0 : first_row % block_rows;
+        const std::size_t most = into_block == 0 ? SIZE_MAX : block_rows - into_block;
+        const auto end_of = [](std::string_view record) { return record.data() + record.size(); };
+        RecordReader reader(body_, dialect_);
+        std::string_view last = body_.substr(0, 0);
+        const char* before_last = body_.data();
+        const char* before_block = body_.data();
+        bool stopped = false;
         try {
             while (const auto record = reader.next()) {
-                last = *record;
-                if (rows++ % block_rows == 0) block_starts_.push_back(record->data());
+                stopped = rows == most || end_of(*record) > limit;
+                if (stopped) break;
+                before_last = end_of(std::exchange(last, *record));
+                if (rows++ % block_rows != 0) continue;
+                block_starts_.push_back(record->data());
+                before_block = before_last;
             }
         } catch (const UnclosedQuote& quote) {
-            throw InputError(locate_line(file_, quote.place) +
-                             ": a quote opens a value here, and none closes it");
+            stopped = !sees_end;
+            if (!stopped) {
+                throw InputError(locate_line(file_, quote.place) + ": a quote opens a value here, and none closes it");
+            }
         }
-        if (rows > 2 && is_total(reader.split(last))) {
+        if (!stopped && rows != 0 && first_row + rows > 2 && is_total(reader.split(last))) {
             --rows;
+            // It is one only if nothing follows.
+            if (!sees_end) return before_last;
             notes.push_back(
                 fmt::format("passed over the last line, which has totals: {}", in_quotes(last)));
         }
+        if (!stopped && sees_end) return nullptr;
+        if (text.portion().eager || rows < block_rows || rows % block_rows == 0) return end_of(last);
+        rows -= rows % block_rows;
+        return before_block;
     }
 
     /// A spreadsheet's sums: a word such as Total that no row above has, and otherwise only
@@ -188,6 +241,8 @@ private:
     }
 
     Bytes file_;
+    /// The text from the first row on.
+    std::string_view body_;
     Dialect dialect_;
     std::optional<double> promised_rows_;
     std::vector<const char*> block_starts_;
@@ -195,8 +250,18 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Table> open_csv(Bytes text, const DataFile& file, const CsvHints& hints) {
-    return std::make_unique<CsvTable>(std::move(text), file, hints);
+std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text, const DataFile& file, const CsvHints& hints) {
+    return [&text, file, hints, layout = std::optional<CsvTable>(), is_fresh = true]() mutable -> std::optional<std::unique_ptr<Table>> {
+        while (is_fresh || !text.is_used_up()) {
+            if (!std::exchange(is_fresh, false)) text.read_more();
+            auto table = layout ? std::make_unique<CsvTable>(*layout) : std::make_unique<CsvTable>(text.lines(), file, hints);
+            if (layout) table->look_at(text.lines());
+            if (!table->take_rows(text)) continue;
+            if (!text.is_used_up()) layout = table->successor();
+            return table;
+        }
+        return std::nullopt;
+    };
 }
 
 }  // namespace rosenblatt

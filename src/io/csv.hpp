@@ -4,13 +4,15 @@
 
 #include "io/csv_header.hpp"
 #include "io/table.hpp"
+#include "io/text_pieces.hpp"
 #include "rosenblatt/data_options.hpp"
 
 namespace rosenblatt {
 
 constexpr std::size_t most_columns = 10'000'000;
 
-/// Finds the layout of delimited UTF-8 text, and where each block of rows starts.
-std::unique_ptr<Table> open_csv(Bytes text, const DataFile& file, const CsvHints& hints);
+/// Finds the layout of delimited UTF-8 text that has had its first read, and gives one piece after
+/// another. The last may have no rows, if it has a note.
+std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text, const DataFile& file, const CsvHints& hints);
 
 }  // namespace rosenblatt

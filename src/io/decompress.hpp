@@ -1,11 +1,12 @@
 #pragma once
 
-#include "io/bytes.hpp"
+#include "io/input.hpp"
 
 namespace rosenblatt {
 
-/// Unpacks gzip, bzip2 or xz, told by the first bytes, and passes anything else through.
-/// Checksums are verified, and streams that were joined end to end are all read.
-Bytes decompress(Bytes bytes, unsigned threads);
+/// Unpacks gzip, bzip2 or xz as it is read, and passes anything else on untouched.
+Input decompress(Input input, unsigned threads);
+
+[[nodiscard]] bool is_compressed(std::string_view start);
 
 }  // namespace rosenblatt

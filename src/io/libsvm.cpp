@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <limits>
+#include <utility>
 
 #include "io/lines.hpp"
 #include "io/numbers.hpp"
@@ -126,6 +127,23 @@ std::vector<std::string_view> cut_at_line_ends(std::string_view text, std::size_
     return parts;
 }
 
+LibsvmData read_libsvm(Bytes text, const Workers& workers) {
+    LibsvmData data = {std::move(text), {}, {}};
+    const unsigned threads = workers.threads_for_bytes(data.file.view.size());
+    const auto parts = cut_at_line_ends(
+        data.file.view, std::min<std::size_t>(data.file.view.size() / threads + 1, 1U << 23U));
+    data.pieces.resize(parts.size());
+    std::vector<std::vector<std::string_view>> labels(parts.size());
+    workers.run("reading", parts.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
+        labels[i] = PieceReader(data.file, data.pieces[i]).read(parts[i]);
+    });
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        data.pieces[i].first_row = data.labels.size();
+        data.labels.insert(data.labels.end(), labels[i].begin(), labels[i].end());
+    }
+    return data;
+}
+
 }  // namespace
 
 bool looks_like_libsvm(std::string_view text) {
@@ -156,23 +174,20 @@ bool looks_like_libsvm(std::string_view text) {
     return with_entry > 0 && with_entry >= without;
 }
 
-LibsvmData read_libsvm(Bytes text, const Workers& workers) {
-    LibsvmData data = {std::move(text), {}, {}};
-    const unsigned threads = workers.threads_for_bytes(data.file.view.size());
-    const auto parts = cut_at_line_ends(
-        data.file.view, std::min<std::size_t>(data.file.view.size() / threads + 1, 1U << 23U));
-    data.pieces.resize(parts.size());
-    std::vector<std::vector<std::string_view>> labels(parts.size());
-    workers.run("reading", parts.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
-        labels[i] = PieceReader(data.file, data.pieces[i]).read(parts[i]);
-    });
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-        data.pieces[i].first_row = data.labels.size();
-        data.labels.insert(data.labels.end(), labels[i].begin(), labels[i].end());
-    }
-    if (data.labels.empty())
-        throw InputError(fmt::format("{} has no rows of data", data.file.name));
-    return data;
+std::function<std::optional<LibsvmData>()> libsvm_reader(TextPieces& text, const Workers& workers) {
+    return [&text, workers, is_fresh = true, has_rows = false]() mutable -> std::optional<LibsvmData> {
+        while (!text.is_used_up()) {
+            if (!std::exchange(is_fresh, false)) text.read_more();
+            const std::size_t size = text.lines().view.size();
+            if (size == 0) continue;
+            LibsvmData data = read_libsvm(text.take(size), workers);
+            if (data.labels.empty()) continue;
+            has_rows = true;
+            return data;
+        }
+        if (!has_rows) throw InputError(fmt::format("{} has no rows of data", text.input().name()));
+        return std::nullopt;
+    };
 }
 
 }  // namespace rosenblatt

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <string_view>
 #include <vector>
 
-#include "io/bytes.hpp"
+#include "io/text_pieces.hpp"
 #include "support/memory.hpp"
 #include "support/workers.hpp"
 
@@ -32,6 +34,7 @@ struct LibsvmData {
 
 bool looks_like_libsvm(std::string_view text);
 
-LibsvmData read_libsvm(Bytes text, const Workers& workers);
+/// Gives one piece after another, from text that has had its first read.
+std::function<std::optional<LibsvmData>()> libsvm_reader(TextPieces& text, const Workers& workers);
 
 }  // namespace rosenblatt

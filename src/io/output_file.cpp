@@ -15,7 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Where the links lead, whether or not a file is there yet.
+/// Replacing the file behind /dev/stdout would lose what the shell has put there.
+bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
+
+}  // namespace
+
 fs::path follow_links(fs::path path) {
     constexpr int most_links = 40;
     std::error_code not_a_link;
@@ -27,10 +31,18 @@ fs::path follow_links(fs::path path) {
     return path;
 }
 
-/// Replacing the file behind /dev/stdout would lose what the shell has put there.
-bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
-
-}  // namespace
+/// Calls create(path) until it succeeds, or fails for another reason than that the name is taken.
+template <class Create>
+void OutputFile::name_temporary(Create create) {
+    for (unsigned attempt = 0; temporary_.empty(); ++attempt) {
+        const fs::path path = target_.parent_path() / fmt::format(".rosenblatt-{}-{}", getpid(), attempt);
+        if (create(path.c_str()) >= 0) {
+            temporary_ = path;
+        } else if (errno != EEXIST) {
+            throw_errno("write", name_);
+        }
+    }
+}
 
 OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
     struct stat old {};
@@ -43,11 +55,16 @@ OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
     } else if (!exists || access(name_.c_str(), W_OK) == 0) {
         target_ = follow_links(name_);
         const mode_t mode = exists ? old.st_mode & 0777U : 0666U;
-        for (unsigned attempt = 0; descriptor_ < 0 && (attempt == 0 || errno == EEXIST);
-             ++attempt) {
-            temporary_ =
-                target_.parent_path() / fmt::format(".rosenblatt-{}-{}", getpid(), attempt);
-            descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+#ifdef O_TMPFILE
+        // Until it has a name, a file goes with the process, however that ends.
+        if (access("/proc/self/fd", X_OK) == 0) {
+            descriptor_ = open((target_.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+        }
+#endif
+        if (descriptor_ < 0) {
+            name_temporary([&](const char* path) {
+                return descriptor_ = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+            });
         }
         if (exists && descriptor_ >= 0) fchmod(descriptor_, mode);
     }
@@ -70,6 +87,10 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::commit() {
+    if (!target_.empty()) {
+        const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+        name_temporary([&](const char* path) { return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW); });
+    }
     if (close(std::exchange(descriptor_, -1)) != 0) throw_errno("write", name_);
     if (temporary_.empty()) return;
     if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno("write", name_);

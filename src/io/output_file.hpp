@@ -6,6 +6,9 @@
 
 namespace rosenblatt {
 
+/// Where the links lead, whether or not a file is there yet.
+std::filesystem::path follow_links(std::filesystem::path path);
+
 /// A file that takes the place of the old one only when it is complete. A link is followed, and a
 /// device, a pipe or standard output ("-") is written to directly.
 class OutputFile {
@@ -23,6 +26,9 @@ public:
     static void probe(const std::string& path);
 
 private:
+    template <class Create>
+    void name_temporary(Create create);
+
     std::string name_;
     std::filesystem::path target_;
     std::filesystem::path temporary_;

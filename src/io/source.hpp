@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -11,14 +12,20 @@
 
 namespace rosenblatt {
 
-struct IdxData {
-    IdxArray values;
-    std::optional<IdxArray> labels;
-};
-
 using Source = std::variant<std::unique_ptr<Table>, LibsvmData, IdxData>;
+
+/// Goes through a file's pieces in order, as long as `visit` returns true.
+using Pieces = std::function<void(const std::function<bool(Source&)>& visit)>;
 
 /// Reads a data file, unpacks it, and hands it to the reader of its format.
 Source open_source(const DataFile& file, const CsvHints& hints, const Workers& workers);
+
+/// The same, a piece at a time. It can be called once.
+Pieces read_in_pieces(const DataFile& file, const CsvHints& hints, const Workers& workers,
+                      Portion portion);
+
+/// The same, as often as needed. What comes from a pipe or a decoder is kept in a temporary file.
+Pieces read_again_and_again(const DataFile& file, const CsvHints& hints, const Workers& workers,
+                            std::size_t piece_size);
 
 }  // namespace rosenblatt

@@ -58,6 +58,9 @@ public:
     /// As the index is that pandas and R write.
     bool first_is_unnamed = false;
     std::size_t rows = 0;
+    /// For a piece of a file: the rows before it. Unless it was read eagerly, a piece starts where
+    /// a block of the file does, or else ends within that block.
+    std::size_t first_row = 0;
     /// About how many bytes a pass goes through.
     std::size_t bytes = 0;
     /// What was passed over on the way to the rows.

@@ -82,11 +82,9 @@ bool replaces(const std::string& output, const std::string& other) {
     std::error_code unknown;
     if (fs::exists(output, unknown))
         return fs::is_regular_file(output, unknown) && fs::equivalent(other, output, unknown);
-    const auto resolved = [&](fs::path path) {
+    const auto resolved = [&](const fs::path& path) {
         // weakly_canonical stops at a link to a file that isn't there.
-        for (int links = 0; links < 40 && fs::is_symlink(path, unknown); ++links)
-            path = path.parent_path() / fs::read_symlink(path, unknown);
-        return fs::weakly_canonical(fs::absolute(path, unknown), unknown);
+        return fs::weakly_canonical(fs::absolute(follow_links(path), unknown), unknown);
     };
     return resolved(output) == resolved(other);
 }
