@@ -73,6 +73,7 @@ void bind_trainer(nb::module_& module) {
              })
         .def("__getstate__", get_state)
         .def("__setstate__", set_state);
+    bind_mixing(module);
 }
 
 }  // namespace rosenblatt::python

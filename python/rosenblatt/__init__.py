@@ -5,7 +5,9 @@
 array([0])
 """
 
-from . import _core
+from typing import Any
+
+from . import _core, _incremental
 from ._averaged import AveragedPerceptron
 from ._kernel import KernelPerceptron
 from ._loading import load
@@ -27,3 +29,9 @@ __all__ = [
     "separability",
 ]
 __version__: str = _core.version
+
+
+def __getattr__(name: str) -> Any:
+    if name == "dask":
+        return _incremental.on_dask()
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

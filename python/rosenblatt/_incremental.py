@@ -1,5 +1,6 @@
 """The estimators that can go on learning: by `partial_fit`, or by `fit` with `warm_start`."""
 
+import importlib
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,15 @@ from ._linear import LinearEstimator, as_planes
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+
+def is_on_dask(X: Any) -> bool:
+    return hasattr(X, "__dask_graph__")
+
+
+def on_dask() -> Any:
+    """`rosenblatt.dask`, which needs Dask and so is imported only once it is used."""
+    return importlib.import_module(".dask", __package__)
 
 
 class IncrementalEstimator(LinearEstimator):
@@ -30,6 +40,24 @@ class IncrementalEstimator(LinearEstimator):
             own.setdefault("coef_", weights)
             own.setdefault("intercept_", bias)
             return own[name]
+
+    def predict(self, X: Any) -> Any:
+        """The class of each row. A score of exactly 0, or a tie, gives the first class. For a Dask
+        collection the answer is a lazy one."""
+        return on_dask().predict(self, X) if is_on_dask(X) else super().predict(X)
+
+    def decision_function(self, X: Any) -> Any:
+        """The score of each row: one for two classes, where above 0 means the second class, and
+        otherwise one for each class. For a Dask collection the answer is a lazy one."""
+        if is_on_dask(X):
+            return on_dask().decision_function(self, X)
+        return super().decision_function(X)
+
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The share of the rows that are classified correctly."""
+        if is_on_dask(X):
+            return float(on_dask().score(self, X, y, sample_weight=sample_weight))
+        return super().score(X, y, sample_weight)
 
     def _held_out(self, labels: _labels.Labels) -> NDArray[np.uintp] | None:
         return None
@@ -77,18 +105,25 @@ class IncrementalEstimator(LinearEstimator):
         weights: Any,
         **start: Any,
     ) -> "_core._Report":
+        self._begin_fit(options, **start)
+        lesson = (matrix, labels, weights, self._held_out(labels), self._epoch_printer())
+        report = self._teach(self._trainer, options, lesson, False)
+        self._end_fit(report[1] * len(labels))
+        return report
+
+    def _begin_fit(self, options: _core.Options, **start: Any) -> None:
+        """Puts the trainer where a fit starts."""
         warm = self.warm_start and hasattr(self, "coef_")
         if not (warm and "_trainer" in self.__dict__):
             self._trainer = _core.Trainer(self.n_features_in_, len(self.classes_), options)
         if warm or any(given is not None for given in start.values()):
             present = (self.coef_, self.intercept_) if warm else self._trainer.planes()
             self._trainer.adopt(*self._starting_planes(present, **start))
-        lesson = (matrix, labels, weights, self._held_out(labels), self._epoch_printer())
-        report = self._teach(self._trainer, options, lesson, False)
+
+    def _end_fit(self, visits: int) -> None:
         self.coef_, self.intercept_ = self._trainer.planes()
         self.__dict__.pop("_model", None)
-        self.t_ = 1.0 + report[1] * len(labels)
-        return report
+        self.t_ = 1.0 + visits
 
     def _starting_planes(
         self, present: tuple[Any, Any], coef_init: Any = None, intercept_init: Any = None

@@ -1,0 +1,145 @@
+"""The course of a fit on partitions: read, survey, deal if they differ, train, calibrate."""
+
+import copy
+import json
+import warnings
+from typing import Any, TypeVar
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from .. import _core
+from .._averaged import AveragedPerceptron
+from .._incremental import IncrementalEstimator
+from .._inputs import as_matrix
+from ._blocks import is_frame, matching_blocks, number_type, require_matrix, row_blocks
+from ._calibration import find_temperature
+from ._dealing import dealt
+from ._partition import Partition, read
+from ._rounds import TrainingSet, train
+from ._survey import Survey, merged, survey_of
+from ._tasks import Scheduler, in_tree, shared, task
+
+Model = TypeVar("Model", bound=IncrementalEstimator)
+
+
+def fit(
+    estimator: Model, X: Any, y: Any, client: Any = None, *, sample_weight: Any = None
+) -> Model:
+    """Trains on Dask collections, by iterative parameter mixing.
+
+    In each round every partition runs an epoch, and their weights are mixed. The model depends on
+    the partitions and on `random_state`, and never on the workers. If the partitions differ, as
+    they do when the rows are sorted, the rows are first dealt out afresh.
+
+    Parameters
+    ----------
+    estimator : Perceptron or AveragedPerceptron
+        `max_iter` counts rounds, and `n_jobs` is the threads of each task, by default one.
+        `penalty`, `early_stopping`, `max_updates`, `trace` and the orders that search for a
+        mistake are refused.
+    X : Dask array or dataframe
+        Numbers. An array's blocks may be dense or sparse. Each block of rows is a partition.
+    y, sample_weight : Dask array, Dask series or array-like
+        A value for each row, matched by position.
+    client : distributed.Client or None, default=None
+        None uses the current client, or without one Dask's local scheduler.
+
+    Returns
+    -------
+    The same estimator, fitted. If the fit fails, it is left as it was.
+    """
+    if not isinstance(estimator, IncrementalEstimator):
+        raise TypeError(
+            "rosenblatt.dask.fit trains Rosenblatt's Perceptron and AveragedPerceptron; "
+            f"got {type(estimator).__module__.partition('.')[0]}.{type(estimator).__name__}"
+        )
+    require_matrix(X)
+    model = copy.copy(estimator)
+    options = _mixable_options(model)
+    scheduler = Scheduler(client)
+
+    parts = _read(X, y, sample_weight, scheduler)
+    survey: Survey = scheduler.fetch(in_tree(merged, [task(survey_of, part) for part in parts]))
+    if not any(survey.sizes()):
+        raise ValueError("there are no rows to learn from, or all weights are zero")
+    _take_columns(model, X, len(survey.sums))
+    model.classes_, _ = model._find_classes(survey.some_labels(), None)
+    options = _for_tasks(model, options)
+    model._begin_fit(options)
+    data = _arrange(parts, survey, model.classes_, json.loads(options.to_json())["seed"], scheduler)
+    del parts  # If the rows were dealt, this frees the old partitions.
+
+    mixer = train(model._trainer, options, data, model._epoch_printer())
+    if isinstance(model, AveragedPerceptron):
+        model.temperature_ = find_temperature(mixer, options, data)
+    model._trainer = mixer.trainer()
+    model._keep_report(mixer.report(), traced=False)
+    model._end_fit(model.n_iter_ * sum(data.rows_per_partition))
+    estimator.__dict__ = model.__dict__
+    _warn_if_unfinished(estimator)
+    return estimator
+
+
+def _mixable_options(model: IncrementalEstimator) -> _core.Options:
+    """Refuses what it must before any data is read."""
+    options = model._checked_options()
+    if getattr(model, "early_stopping", False):
+        raise ValueError(
+            "training on partitions holds no rows out, so early_stopping must be False"
+        )
+    _core.require_mixable(options.for_call(0, 1, (), False, bool(model.trace)))
+    return options
+
+
+def _for_tasks(model: IncrementalEstimator, options: _core.Options) -> _core.Options:
+    # Dask has already given each core a task.
+    caller = copy.copy(model).set_params(n_jobs=1) if model.n_jobs is None else model
+    return caller._options_for_call(options, model.classes_)
+
+
+def _read(X: Any, y: Any, sample_weight: Any, scheduler: Scheduler) -> list[Any]:
+    kind, blocks = number_type(X), row_blocks(X)
+    labels = matching_blocks(X, y, "y", scheduler)
+    weights: list[Any] = [None] * len(blocks)
+    if sample_weight is not None:
+        weights = matching_blocks(X, sample_weight, "sample_weight", scheduler)
+    together = enumerate(zip(blocks, labels, weights, strict=True))
+    return scheduler.keep([task(read, number, kind, *own) for number, own in together])
+
+
+def _take_columns(model: IncrementalEstimator, X: Any, count: int) -> None:
+    """Sets n_features_in_ and feature_names_in_, from a row that stands in for X."""
+    row: Any = np.zeros((1, count))
+    if is_frame(X):
+        import pandas
+
+        row = pandas.DataFrame(row, columns=X.columns)
+    as_matrix(model, row, reset=True)
+
+
+def _arrange(
+    parts: list[Any], survey: Survey, classes: Any, seed: int, scheduler: Scheduler
+) -> TrainingSet:
+    table, everywhere = survey.table(classes), shared(classes)
+    filled = [part for part, size in zip(parts, survey.sizes(), strict=True) if size]
+    parts, sizes = (
+        [task(Partition.among, part, everywhere) for part in filled],
+        table.sum(1).tolist(),
+    )
+    if survey.partitions_differ(table):
+        parts, sizes = dealt(parts, sizes, seed)
+    return TrainingSet(scheduler, scheduler.keep(parts), sizes, table.sum(0).tolist())
+
+
+def _warn_if_unfinished(model: IncrementalEstimator) -> None:
+    if (
+        getattr(model, "tol", None) is not None
+        and model.stop_reason_ == "max_epochs"
+        and model.n_iter_
+    ):
+        warnings.warn(
+            f"The loss was still falling after {model.n_iter_} rounds. Consider a larger max_iter.",
+            ConvergenceWarning,
+            stacklevel=3,
+        )

@@ -1,0 +1,95 @@
+"""A partition's examples, in the form that the core reads. They stay on a worker between rounds."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import scipy.sparse
+from dask.sizeof import sizeof
+from numpy.typing import NDArray
+
+from .. import _core, _labels
+from .._inputs import _csr_parts, as_weights, compact
+from ._blocks import as_numbers, row_count
+
+# Rows of a class enough for `_labels.as_classes` to judge labels as it would on all the rows.
+ROWS_TO_JUDGE_LABELS = 24
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Partition:
+    rows: Any
+    labels: _labels.Labels
+    weights: NDArray[np.float64] | None
+    # What the labels stand for: at first those that this partition has, and later all of them.
+    classes: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __sizeof__(self) -> int:
+        """Dask moves and spills results by their size."""
+        return int(sizeof(self.rows) + sizeof(self.labels) + sizeof(self.weights))
+
+    def matrix(self) -> "_core._Matrix":
+        return _csr_parts(self.rows) if scipy.sparse.issparse(self.rows) else self.rows  # type: ignore[no-any-return]
+
+    def lesson(self) -> "_core._Lesson":
+        # An array that has come from another worker may be unaligned.
+        weights = None if self.weights is None else compact(self.weights, np.float64)
+        return self.matrix(), compact(self.labels, np.int32), weights, None, None
+
+    def take(self, places: NDArray[np.integer[Any]]) -> "Partition":
+        weights = None if self.weights is None else self.weights[places]
+        return Partition(self.rows[places], self.labels[places], weights, self.classes)
+
+    def among(self, classes: NDArray[Any]) -> "Partition":
+        places = _labels.encode(self.classes, classes, None)
+        return replace(self, labels=places[self.labels], classes=classes)
+
+    def without(self, places: NDArray[np.integer[Any]]) -> "Partition":
+        """Gives some rows the weight 0, which spares a copy of the others."""
+        weights = np.ones(len(self)) if self.weights is None else self.weights.copy()
+        weights[places] = 0
+        return replace(self, weights=weights)
+
+
+def stacked(parts: Sequence[Partition]) -> Partition:
+    matrices = [part.rows for part in parts]
+    if any(map(scipy.sparse.issparse, matrices)):
+        rows = scipy.sparse.vstack([scipy.sparse.csr_matrix(each) for each in matrices], "csr")
+    else:
+        rows = np.concatenate(matrices)
+    weights = [part.weights for part in parts if part.weights is not None]
+    return Partition(
+        rows,
+        np.concatenate([part.labels for part in parts]),
+        np.concatenate(weights) if weights else None,
+        parts[0].classes,
+    )
+
+
+def read(number: int, kind: type[np.floating[Any]], X: Any, y: Any, weight: Any) -> Partition:
+    """Checks a block while its rows are where the user has them, and drops those of weight 0."""
+    try:
+        if row_count(X) == row_count(y) == 0:
+            return Partition(np.empty(X.shape, kind), np.empty(0, np.int32), None, np.empty(0))
+        rows = as_numbers(X, kind)
+        labels = _labels.as_vector(y, row_count(rows), "fit")
+        weights = as_weights(weight, len(labels))
+        if weights is not None and not (np.isfinite(weights) & (weights >= 0)).all():
+            raise ValueError("each weight must be a finite number, 0 or more")
+        classes, numbers = _labels.number(labels)
+        part = Partition(rows, numbers, weights, classes)
+        _core.require_finite(part.lesson())
+        if weights is not None and not weights.all():
+            kept = np.flatnonzero(weights)
+            classes, numbers = _labels.number(labels[kept])
+            part = replace(part.take(kept), labels=numbers, classes=classes)
+        if len(part):
+            # Labels that can't be classes may be as many as the rows, and must not travel.
+            _labels.as_classes(classes, max(len(part), ROWS_TO_JUDGE_LABELS))
+        return part
+    except ValueError as error:
+        raise ValueError(f"partition {number}: {error}") from error

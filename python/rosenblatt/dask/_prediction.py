@@ -1,0 +1,101 @@
+"""Lazy prediction: a task for each partition, with any fitted classifier of this package."""
+
+import copy
+from typing import Any
+
+import dask.array as da
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_is_fitted
+
+from .._classifier import Classifier
+from ._blocks import is_frame, matching_blocks, require_matrix, row_blocks, row_count
+from ._tasks import Scheduler, shared, task
+
+
+def predict(estimator: Classifier, X: Any) -> Any:
+    """The class of each row: a Dask array for an array, and for a dataframe a series with its
+    index. Nothing is computed until it is asked for."""
+    check_is_fitted(estimator)
+    return _lazily(estimator, "predict", X, np.empty(0, estimator.classes_.dtype))
+
+
+def decision_function(estimator: Classifier, X: Any) -> Any:
+    """The scores of each row, as lazy as `predict`. A dataframe has the classes as its columns."""
+    check_is_fitted(estimator)
+    classes = len(estimator.classes_)
+    return _lazily(estimator, "decision_function", X, np.empty((0, classes) if classes > 2 else 0))
+
+
+def predict_proba(estimator: Classifier, X: Any) -> Any:
+    """Each class's probability, as lazy as `predict`."""
+    check_is_fitted(estimator)
+    if not hasattr(estimator, "predict_proba"):
+        raise TypeError(f"{type(estimator).__name__} has no probabilities; AveragedPerceptron does")
+    return _lazily(estimator, "predict_proba", X, np.empty((0, len(estimator.classes_))))
+
+
+def score(
+    estimator: Classifier, X: Any, y: Any, client: Any = None, *, sample_weight: Any = None
+) -> float:
+    """The share of the rows that are classified correctly. Only counts leave the workers."""
+    check_is_fitted(estimator)
+    scheduler, model = Scheduler(client), _snapshot(estimator, X)
+    columns = [row_blocks(X), matching_blocks(X, y, "y", scheduler)]
+    if sample_weight is not None:
+        columns.append(matching_blocks(X, sample_weight, "sample_weight", scheduler))
+    counts = [task(_count_right, model, *blocks) for blocks in zip(*columns, strict=True)]
+    right, total = scheduler.fetch(task(np.sum, counts, 0))
+    if total == 0:
+        raise ValueError("there are no rows to score, or all weights are zero")
+    return float(right / total)
+
+
+def _snapshot(estimator: Classifier, X: Any) -> Any:
+    """The model as it is now, whatever happens to it before the tasks run."""
+    require_matrix(X)
+    # A model of a table finds its own columns among the others.
+    columns, wanted = X.shape[1], estimator.n_features_in_
+    if not is_frame(X) and not np.isnan(columns) and columns != wanted:
+        raise ValueError(f"X has {columns} features, but the model has {wanted}")
+    return shared(copy.deepcopy(estimator))
+
+
+def _lazily(estimator: Classifier, method: str, X: Any, empty: NDArray[Any]) -> Any:
+    """`empty` is the answer for no rows."""
+    model = _snapshot(estimator, X)
+    if is_frame(X):
+        import dask.dataframe
+
+        like = _labelled(empty, X._meta.index, estimator.classes_, method)
+        answers = [task(_answer_frame, model, method, part, empty) for part in row_blocks(X)]
+        return dask.dataframe.from_delayed(answers, like, X.divisions, verify_meta=False)
+    return da.concatenate(
+        [
+            da.from_delayed(
+                task(_answer, model, method, block, empty), (rows, *empty.shape[1:]), meta=empty
+            )
+            for block, rows in zip(row_blocks(X), X.chunks[0], strict=True)
+        ]
+    )
+
+
+def _answer(model: Classifier, method: str, block: Any, empty: NDArray[Any]) -> Any:
+    return getattr(model, method)(block) if row_count(block) else empty
+
+
+def _answer_frame(model: Classifier, method: str, frame: Any, empty: NDArray[Any]) -> Any:
+    return _labelled(_answer(model, method, frame, empty), frame.index, model.classes_, method)
+
+
+def _labelled(values: NDArray[Any], index: Any, classes: NDArray[Any], method: str) -> Any:
+    import pandas
+
+    if values.ndim == 2:
+        return pandas.DataFrame(values, index, classes)
+    return pandas.Series(values, index, name="prediction" if method == "predict" else "score")
+
+
+def _count_right(model: Classifier, X: Any, y: Any, weight: Any = None) -> tuple[float, float]:
+    total = row_count(X) if weight is None else float(np.sum(weight))
+    return (model.score(X, y, weight) * total if total else 0), total

@@ -1,0 +1,261 @@
+// Iterative parameter mixing (McDonald, Hall and Mann, 2010). In each round every partition p runs
+// one epoch of the rule from the same weights w, and ends at wₚ. With μₚ its part of the rows,
+//
+//     m = Σ μₚ·wₚ,     w = m + β·(m − the last round's m)
+//
+// The paper has β = 0. But the mean of P epochs on a Pth of the rows gets only about a Pth as far
+// as an epoch on all of them. Two factors of √P make that up:
+//
+//   - The steps are √P times as long, for the same margin. Their mean over P partitions is then as
+//     noisy as one machine's steps are.
+//   - The momentum is β = 1 − 1/√P, in Nesterov's form, which repeats each move 1/(1 − β) times.
+//
+// Partitions of unequal size count as P = 1 / Σ μₚ². With one partition this is the plain rule. The
+// averaged model is still the mean of the weights after each row visit, wherever that took place.
+
+#include "rosenblatt/mixing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "model/learners.hpp"
+#include "rosenblatt/error.hpp"
+
+namespace rosenblatt {
+namespace {
+
+bool averages(const Options& options) { return options.algorithm == Algorithm::averaged; }
+
+void require_alike(const LinearModel& one, const LinearModel& other) {
+    if (one.planes() != other.planes() || one.features() != other.features())
+        throw InputError("weights of different shapes can't be mixed");
+}
+
+/// Sets each number of plane k, the bias too, to formula(that number, the same one of `other`).
+template <class Formula>
+void blend_plane(LinearModel& model, const LinearModel& other, std::size_t k, Formula formula) {
+    const std::size_t features = model.features();
+    std::visit(
+        [&]<class T>(std::vector<T>& own, const auto& others) {
+            for (std::size_t j = k * features; j < (k + 1) * features; ++j)
+                own[j] = static_cast<T>(formula(own[j], others[j]));
+        },
+        model.weights, other.weights);
+    model.bias[k] = formula(model.bias[k], other.bias[k]);
+}
+
+template <class Formula>
+void blend(LinearModel& model, const LinearModel& other, Formula formula) {
+    require_alike(model, other);
+    for (std::size_t k = 0; k < model.planes(); ++k) blend_plane(model, other, k, formula);
+}
+
+LinearModel scaled(LinearModel model, double factor) {
+    blend(model, model, [&](double weight, double /*itself*/) { return factor * weight; });
+    return model;
+}
+
+double effective_partitions(std::span<const std::uint64_t> rows_per_partition, std::uint64_t rows) {
+    double squares = 0;
+    for (const std::uint64_t own : rows_per_partition)
+        squares += static_cast<double>(own) * static_cast<double>(own);
+    return static_cast<double>(rows) * static_cast<double>(rows) / squares;
+}
+
+/// One machine's epochs, or more for small partitions: they get little done between two mixings,
+/// and momentum takes some √P rounds to build up.
+std::uint64_t default_rounds(std::uint64_t rows, double partitions) {
+    constexpr double visits_per_partition = 200'000;
+    const double wanted = std::min(5 * std::sqrt(partitions),
+                                   visits_per_partition * partitions / static_cast<double>(rows));
+    return std::clamp<std::uint64_t>(
+        std::max(20'000 / rows, static_cast<std::uint64_t>(std::round(wanted))),
+        defaults_of(Algorithm::averaged).fewest_epochs, 1'000);
+}
+
+std::vector<double> balanced_weights(std::span<const std::uint64_t> rows_per_class,
+                                     std::uint64_t rows) {
+    const auto present = static_cast<std::uint64_t>(
+        std::ranges::count_if(rows_per_class, [](std::uint64_t own) { return own > 0; }));
+    std::vector<double> weights;
+    for (const std::uint64_t own : rows_per_class)
+        weights.push_back(
+            own == 0 ? 1 : static_cast<double>(rows) / static_cast<double>(present * own));
+    return weights;
+}
+
+/// Whether the class weights leave any of the rows something to teach.
+bool has_weight(const Examples& examples, const std::vector<double>& class_weights) {
+    for (std::size_t row = 0; row < examples.labels.size(); ++row) {
+        const auto k = static_cast<std::size_t>(examples.labels[row]);
+        if ((row >= examples.weights.size() || examples.weights[row] != 0) &&
+            (k >= class_weights.size() || class_weights[k] != 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+}  // namespace
+
+void require_mixable(const Options& options) {
+    const auto refuse_if = [](bool asked, std::string_view what, std::string_view reason) {
+        if (asked)
+            throw OptionError(fmt::format("training on partitions can't {}: {}", what, reason));
+    };
+    constexpr std::string_view no_sequence = "the updates don't form one sequence";
+    refuse_if(options.trace, "keep a trace", no_sequence);
+    refuse_if(options.max_updates.has_value(), "stop at max_updates", no_sequence);
+    refuse_if(searches(options), "take the order restart or random-mistake", no_sequence);
+    refuse_if(options.penalty.applies(), "apply a penalty",
+              "mixing doesn't keep its shrinkage or its zeros");
+}
+
+Share learn_share(const Round& round, std::uint64_t partition, const Examples& examples) {
+    Options options = round.options;
+    // Far apart, so that neighbouring seeds share no orders.
+    options.seed += partition << 32U;
+    Trainer trainer(TrainingState{.last = round.start, .passes = round.passes}, options);
+    // `fit` tells which planes were clean, but refuses a partition with nothing to learn from.
+    const Report report = has_weight(examples, options.class_weights)
+                              ? trainer.fit(examples)
+                              : trainer.partial_fit(examples);
+    TrainingState state = trainer.state();
+    if (report.updates == 0) state.separated.assign(round.start.planes(), 1);
+
+    const auto rows = std::ssize(examples.labels) - std::ranges::count(examples.weights, 0.0);
+    const double part = static_cast<double>(rows) / static_cast<double>(round.rows);
+    return {.last = scaled(std::move(state.last), part),
+            .mean = averages(options) ? scaled(trainer.model(), part) : LinearModel{},
+            .updates = report.updates,
+            .loss = report.loss_per_epoch.empty() ? 0 : report.loss_per_epoch.front(),
+            .clean = std::move(state.separated)};
+}
+
+Share combine(std::span<const Share> shares) {
+    if (shares.empty()) throw InputError("there are no shares to combine");
+    Share total = shares.front();
+    for (const Share& share : shares.subspan(1)) {
+        blend(total.last, share.last, std::plus<double>());
+        blend(total.mean, share.mean, std::plus<double>());
+        total.updates += share.updates;
+        total.loss += share.loss;
+        for (std::size_t k = 0; k < total.clean.size(); ++k) total.clean[k] &= share.clean.at(k);
+    }
+    return total;
+}
+
+Mixer::Mixer(const Trainer& start, std::span<const std::uint64_t> rows_per_partition,
+             std::span<const std::uint64_t> rows_per_class)
+    : options_(start.options()),
+      rows_(std::reduce(rows_per_partition.begin(), rows_per_partition.end())),
+      state_(start.state()),
+      next_start_(state_.last) {
+    require_mixable(options_);
+    if (rows_ == 0) throw InputError("there are no rows to learn from, or all weights are zero");
+    class_weights_ =
+        options_.balance_classes ? balanced_weights(rows_per_class, rows_) : options_.class_weights;
+    if (!class_weights_.empty() && std::reduce(class_weights_.begin(), class_weights_.end()) == 0)
+        throw InputError("there are no rows to learn from, as all class weights are zero");
+    const double partitions = effective_partitions(rows_per_partition, rows_);
+    boost_ = std::sqrt(partitions);
+    round_limit_ = options_.epochs.value_or(default_rounds(rows_, partitions));
+}
+
+bool Mixer::running() const {
+    return report_.stop_reason == StopReason::max_epochs && report_.epochs < round_limit_;
+}
+
+Round Mixer::round() const {
+    const Options epoch = {.algorithm = options_.algorithm,
+                           .epochs = 1,
+                           .rate = options_.rate * boost_,
+                           .margin = options_.margin.value() / boost_,
+                           .order = options_.order,
+                           .seed = options_.seed,
+                           .multiclass = options_.multiclass,
+                           .class_weights = class_weights_,
+                           .learn_bias = options_.learn_bias,
+                           .threads = options_.threads};
+    return {next_start_, epoch, state_.passes, rows_};
+}
+
+void Mixer::mix(const Share& total) {
+    require_alike(total.last, state_.last);
+    if (averages(options_)) require_alike(total.mean, state_.last);
+    const double momentum = 1 - 1 / boost_;
+    const auto take_other = [](double /*own*/, double other) { return other; };
+    // Copies of the total, because it has the type of the rows.
+    LinearModel mixture = total.last;
+    LinearModel ahead = total.last;
+    for (std::size_t k = 0; k < mixture.planes(); ++k) {
+        if (total.clean.at(k) != 0) {
+            // These very weights were right about every row, so neither rounding nor momentum may
+            // move them.
+            blend_plane(mixture, next_start_, k, take_other);
+            blend_plane(ahead, next_start_, k, take_other);
+        } else {
+            blend_plane(ahead, state_.last, k,
+                        [&](double now, double before) { return now + momentum * (now - before); });
+        }
+        if (averages(options_)) add_to_mean(k, mixture, total.mean);
+        state_.visits[k] += rows_;
+    }
+    state_.last = std::move(mixture);
+    state_.separated = total.clean;
+    ++state_.passes;
+    next_start_ = std::move(ahead);
+
+    ++report_.epochs;
+    report_.updates += total.updates;
+    report_.updates_per_epoch.push_back(total.updates);
+    report_.loss_per_epoch.push_back(total.loss);
+    if (total.updates == 0) {
+        report_.stop_reason = StopReason::separated;
+    } else if (options_.plateau) {
+        watch_for_plateau(total);
+    }
+}
+
+/// A TrainingState holds the mean over T visits as u = T·(w − mean). This brings plane k's u up to
+/// date for the new w and a round's visits.
+void Mixer::add_to_mean(std::size_t k, const LinearModel& mixture, const LinearModel& mean) {
+    const auto before = static_cast<double>(state_.visits[k]);
+    const auto added = static_cast<double>(rows_);
+    const auto growth = [&](double old, double now, double round_mean) {
+        return before * (now - old) + added * (now - round_mean);
+    };
+    const std::size_t features = mixture.features();
+    std::visit(
+        [&](const auto& old, const auto& now, const auto& means) {
+            for (std::size_t j = k * features; j < (k + 1) * features; ++j)
+                state_.weight_sums[j] += growth(old[j], now[j], means[j]);
+        },
+        state_.last.weights, mixture.weights, mean.weights);
+    state_.bias_sums[k] += growth(state_.last.bias[k], mixture.bias[k], mean.bias[k]);
+}
+
+/// One machine's test, on the loss of all the classes together. The loss of separable rows stalls
+/// too, while the last few are put right, so a stall counts only once it has seen many updates.
+void Mixer::watch_for_plateau(const Share& total) {
+    const Plateau& plateau = options_.plateau.value();
+    const double loss = total.loss / static_cast<double>(rows_);
+    const bool improved = loss <= stall_.best_loss - plateau.tolerance;
+    stall_.best_loss = std::min(stall_.best_loss, loss);
+    stall_.rounds = improved ? 0 : stall_.rounds + 1;
+    stall_.updates = improved ? 0 : stall_.updates + total.updates;
+
+    const bool stalled = stall_.rounds >= plateau.patience;
+    stall_.has_happened |= stalled;
+    if ((stalled && static_cast<double>(stall_.updates) >= 2'000 * boost_) ||
+        (stall_.has_happened && report_.epochs == round_limit_)) {
+        report_.stop_reason = StopReason::plateau;
+    }
+}
+
+Trainer Mixer::trainer() const { return {state_, options_}; }
+
+}  // namespace rosenblatt
