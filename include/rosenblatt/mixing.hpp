@@ -70,7 +70,7 @@ private:
     std::vector<double> class_weights_;
     std::uint64_t rows_;
     /// √P, for P partitions.
-    double boost_;
+    double root_partitions_;
     std::uint64_t round_limit_;
 
     /// Its `last` is the latest mixture.

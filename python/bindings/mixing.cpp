@@ -5,6 +5,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <cstring>
+
 #include "lesson.hpp"
 #include "model/checked_rows.hpp"
 #include "model/model_json.hpp"
@@ -14,8 +16,20 @@
 namespace rosenblatt::python {
 namespace {
 
+/// Byte by byte, since an array that has come over a network may be unaligned.
+template <class T>
+std::vector<T> copy_of(const Array& array) {
+    std::vector<T> values(array.bytes().size() / sizeof(T));
+    std::memcpy(values.data(), array.bytes().data(), values.size() * sizeof(T));
+    return values;
+}
+
 LinearModel planes_from(nb::handle planes) {
-    return planes.is_none() ? LinearModel{} : PlanesArgument(planes[0], planes[1]).copy();
+    if (planes.is_none()) return {};
+    const Array weights(planes[0]);
+    std::vector<double> bias = copy_of<double>(Array(planes[1]));
+    if (weights.item_size() == sizeof(float)) return {copy_of<float>(weights), std::move(bias)};
+    return {copy_of<double>(weights), std::move(bias)};
 }
 
 nb::tuple to_tuple(Round round) {

@@ -4,11 +4,11 @@
 //     m = Σ μₚ·wₚ,     w = m + β·(m − the last round's m)
 //
 // The paper has β = 0. But the mean of P epochs on a Pth of the rows gets only about a Pth as far
-// as an epoch on all of them. Two factors of √P make that up:
+// as an epoch on all of them. Two changes make up for that:
 //
-//   - The steps are √P times as long, for the same margin. Their mean over P partitions is then as
-//     noisy as one machine's steps are.
-//   - The momentum is β = 1 − 1/√P, in Nesterov's form, which repeats each move 1/(1 − β) times.
+//   - The momentum is β = 1 − 1/√P, in Nesterov's form, which repeats each move √P times.
+//   - The steps are ⁴√P times as long, for the same margin. Longer ones overshoot the margin on
+//     text, and with shorter ones the weights of rare features grow too slowly.
 //
 // Partitions of unequal size count as P = 1 / Σ μₚ². With one partition this is the plain rule. The
 // averaged model is still the mean of the weights after each row visit, wherever that took place.
@@ -69,11 +69,12 @@ double effective_partitions(std::span<const std::uint64_t> rows_per_partition, s
 /// and momentum takes some √P rounds to build up.
 std::uint64_t default_rounds(std::uint64_t rows, double partitions) {
     constexpr double visits_per_partition = 200'000;
-    const double wanted = std::min(5 * std::sqrt(partitions),
+    constexpr std::uint64_t most = 1'000;
+    const std::uint64_t epochs =
+        std::clamp(20'000 / rows, defaults_of(Algorithm::averaged).fewest_epochs, most);
+    const double wanted = std::min(static_cast<double>(epochs) * std::sqrt(partitions) / 2,
                                    visits_per_partition * partitions / static_cast<double>(rows));
-    return std::clamp<std::uint64_t>(
-        std::max(20'000 / rows, static_cast<std::uint64_t>(std::round(wanted))),
-        defaults_of(Algorithm::averaged).fewest_epochs, 1'000);
+    return std::clamp(static_cast<std::uint64_t>(std::round(wanted)), epochs, most);
 }
 
 std::vector<double> balanced_weights(std::span<const std::uint64_t> rows_per_class,
@@ -161,7 +162,7 @@ Mixer::Mixer(const Trainer& start, std::span<const std::uint64_t> rows_per_parti
     if (!class_weights_.empty() && std::reduce(class_weights_.begin(), class_weights_.end()) == 0)
         throw InputError("there are no rows to learn from, as all class weights are zero");
     const double partitions = effective_partitions(rows_per_partition, rows_);
-    boost_ = std::sqrt(partitions);
+    root_partitions_ = std::sqrt(partitions);
     round_limit_ = options_.epochs.value_or(default_rounds(rows_, partitions));
 }
 
@@ -170,10 +171,11 @@ bool Mixer::running() const {
 }
 
 Round Mixer::round() const {
+    const double stride = std::sqrt(root_partitions_);
     const Options epoch = {.algorithm = options_.algorithm,
                            .epochs = 1,
-                           .rate = options_.rate * boost_,
-                           .margin = options_.margin.value() / boost_,
+                           .rate = options_.rate * stride,
+                           .margin = options_.margin.value() / stride,
                            .order = options_.order,
                            .seed = options_.seed,
                            .multiclass = options_.multiclass,
@@ -186,7 +188,7 @@ Round Mixer::round() const {
 void Mixer::mix(const Share& total) {
     require_alike(total.last, state_.last);
     if (averages(options_)) require_alike(total.mean, state_.last);
-    const double momentum = 1 - 1 / boost_;
+    const double momentum = 1 - 1 / root_partitions_;
     const auto take_other = [](double /*own*/, double other) { return other; };
     // Copies of the total, because it has the type of the rows.
     LinearModel mixture = total.last;
@@ -250,7 +252,7 @@ void Mixer::watch_for_plateau(const Share& total) {
 
     const bool stalled = stall_.rounds >= plateau.patience;
     stall_.has_happened |= stalled;
-    if ((stalled && static_cast<double>(stall_.updates) >= 2'000 * boost_) ||
+    if ((stalled && static_cast<double>(stall_.updates) >= 2'000 * root_partitions_) ||
         (stall_.has_happened && report_.epochs == round_limit_)) {
         report_.stop_reason = StopReason::plateau;
     }

@@ -10,6 +10,7 @@ from dask.base import is_dask_collection
 from dask.delayed import Delayed
 
 from .. import _frames
+from .._inputs import compact
 from ._tasks import Scheduler, task
 
 
@@ -112,4 +113,4 @@ def as_numbers(block: Any, kind: type[np.floating[Any]]) -> Any:
         return scipy.sparse.csr_matrix(block, dtype=kind)
     if _frames.is_frame(block):
         block = block.to_numpy(kind, na_value=np.nan)
-    return np.ascontiguousarray(block, kind)
+    return compact(block, kind)
