@@ -11,14 +11,13 @@ from typing import Any
 import dask.array as da
 import datasets
 import numpy as np
+import rosenblatt
+import rosenblatt.dask
 import sklearn.linear_model
 from dask_ml.wrappers import Incremental
 from distributed import Client, wait
 from race import Contender, Lap, race, timed
 from run import duration
-
-import rosenblatt
-import rosenblatt.dask
 
 TARGET = 5
 PASSES = 10
@@ -87,11 +86,11 @@ def compare(client: Any, name: str, partitions: int, repeats: int) -> bool:
 
 def round_seconds(client: Any, rows: int, partitions: int, repeats: int) -> tuple[float, float]:
     """What one more round of AveragedPerceptron adds to a fit, and what the rest of it takes."""
-    spread = [on_workers(client, part, partitions) for part in datasets.gaussian(rows, 128, 0)]
+    x, y = (on_workers(client, part, partitions) for part in datasets.gaussian(rows, 128, 0))
 
     def seconds(rounds: int) -> float:
         model = rosenblatt.AveragedPerceptron(max_iter=rounds)
-        return timed(lambda: rosenblatt.dask.fit(model, *spread, client))[0]
+        return timed(lambda: rosenblatt.dask.fit(model, x, y, client))[0]
 
     short, long = (statistics.median(seconds(n) for _ in range(repeats)) for n in (1, 1 + PASSES))
     each = (long - short) / PASSES

@@ -29,7 +29,7 @@ def require_matrix(X: Any) -> None:
         raise ValueError(f"X must have two dimensions, rows and features; got {X.ndim}")
 
 
-def _joined(*blocks: Any) -> Any:
+def joined(*blocks: Any) -> Any:
     """Blocks that lie side by side, as one that the estimators take."""
     # Those of the package `sparse` have this method.
     parts = [b.to_scipy_sparse() if hasattr(b, "to_scipy_sparse") else b for b in blocks]
@@ -44,7 +44,7 @@ def row_blocks(collection: Any) -> list[Delayed]:
     # Optimised one by one, X and y would each read their source, and might split it differently.
     blocks = collection.to_delayed(optimize_graph=False)
     if isinstance(collection, da.Array) and collection.ndim == 2:
-        return [task(_joined, *side_by_side) for side_by_side in blocks]
+        return [task(joined, *side_by_side) for side_by_side in blocks]
     return list(blocks)
 
 
@@ -61,8 +61,7 @@ def _known_lengths(collection: Any) -> tuple[int, ...] | None:
 def _lengths(collection: Any, scheduler: Scheduler) -> tuple[int, ...]:
     if known := _known_lengths(collection):
         return known
-    counts = [task(row_count, block) for block in row_blocks(collection)]
-    return tuple(scheduler.fetch(task(list, counts)))
+    return scheduler.fetch(*(task(row_count, block) for block in row_blocks(collection)))
 
 
 def _spliced(blocks: Sequence[Any], first: int, length: int) -> Any:

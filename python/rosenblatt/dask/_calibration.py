@@ -22,10 +22,6 @@ def _scored(planes: "_core._Planes", part: Partition, places: NDArray[np.int64])
     return replace(sample, rows=scores)
 
 
-def _temperature(*samples: Partition) -> float:
-    return _core.temperature_of_scores(stacked(samples).lesson())
-
-
 def _sample(sizes: list[int], count: int) -> list[NDArray[np.int64]]:
     """For each partition, its part of at most so many random rows."""
     starts = np.cumsum([0, *sizes])
@@ -56,4 +52,4 @@ def find_temperature(mixer: _core.Mixer, options: _core.Options, data: TrainingS
         planes = train(_core.Trainer(features, classes, options), options, rest).trainer().planes()
     model = shared(planes)
     samples = [task(_scored, model, part, own) for part, own in pairs if len(own)]
-    return float(data.scheduler.fetch(task(_temperature, *samples)))
+    return _core.temperature_of_scores(stacked(data.scheduler.fetch(*samples)).lesson())

@@ -18,7 +18,7 @@ from ._dealing import dealt
 from ._partition import Partition, read
 from ._rounds import TrainingSet, train
 from ._survey import Survey, merged, survey_of
-from ._tasks import Scheduler, in_tree, shared, task
+from ._tasks import Scheduler, shared, task
 
 Model = TypeVar("Model", bound=IncrementalEstimator)
 
@@ -60,7 +60,7 @@ def fit(
     scheduler = Scheduler(client)
 
     parts = _read(X, y, sample_weight, scheduler)
-    survey: Survey = scheduler.fetch(in_tree(merged, [task(survey_of, part) for part in parts]))
+    survey = scheduler.combine_in_tree(merged, [task(survey_of, part) for part in parts])
     if not any(survey.sizes()):
         raise ValueError("there are no rows to learn from, or all weights are zero")
     _take_columns(model, X, len(survey.sums))

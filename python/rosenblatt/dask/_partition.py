@@ -32,8 +32,8 @@ class Partition:
         """Dask moves and spills results by their size."""
         return int(sizeof(self.rows) + sizeof(self.labels) + sizeof(self.weights))
 
-    def matrix(self) -> "_core._Matrix":
-        return _csr_parts(self.rows) if scipy.sparse.issparse(self.rows) else self.rows  # type: ignore[no-any-return]
+    def matrix(self) -> Any:
+        return _csr_parts(self.rows) if scipy.sparse.issparse(self.rows) else self.rows
 
     def lesson(self) -> "_core._Lesson":
         # An array that has come from another worker may be unaligned.

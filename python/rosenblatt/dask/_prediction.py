@@ -1,6 +1,7 @@
 """Lazy prediction: a task for each partition, with any fitted classifier of this package."""
 
 import copy
+from functools import partial
 from typing import Any
 
 import dask.array as da
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from .._classifier import Classifier
-from ._blocks import is_frame, matching_blocks, require_matrix, row_blocks, row_count
+from ._blocks import is_frame, joined, matching_blocks, require_matrix, row_blocks, row_count
 from ._tasks import Scheduler, shared, task
 
 
@@ -45,7 +46,7 @@ def score(
     if sample_weight is not None:
         columns.append(matching_blocks(X, sample_weight, "sample_weight", scheduler))
     counts = [task(_count_right, model, *blocks) for blocks in zip(*columns, strict=True)]
-    right, total = scheduler.fetch(task(np.sum, counts, 0))
+    right, total = np.sum(scheduler.fetch(*counts), 0)
     if total == 0:
         raise ValueError("there are no rows to score, or all weights are zero")
     return float(right / total)
@@ -65,27 +66,24 @@ def _lazily(estimator: Classifier, method: str, X: Any, empty: NDArray[Any]) -> 
     """`empty` is the answer for no rows."""
     model = _snapshot(estimator, X)
     if is_frame(X):
-        import dask.dataframe
-
         like = _labelled(empty, X._meta.index, estimator.classes_, method)
-        answers = [task(_answer_frame, model, method, part, empty) for part in row_blocks(X)]
-        return dask.dataframe.from_delayed(answers, like, X.divisions, verify_meta=False)
-    return da.concatenate(
-        [
-            da.from_delayed(
-                task(_answer, model, method, block, empty), (rows, *empty.shape[1:]), meta=empty
-            )
-            for block, rows in zip(row_blocks(X), X.chunks[0], strict=True)
-        ]
-    )
+        return X.map_partitions(_answer_frame, model, method, empty, meta=like)
+    answer = partial(_answer_blocks, method=method, empty=empty)
+    axes = "rc"[: empty.ndim]
+    classes = {"c": empty.shape[1]} if empty.ndim == 2 else {}
+    return da.blockwise(answer, axes, X, "rf", model, None, new_axes=classes, meta=empty)
 
 
-def _answer(model: Classifier, method: str, block: Any, empty: NDArray[Any]) -> Any:
-    return getattr(model, method)(block) if row_count(block) else empty
+def _answer(rows: Any, model: Classifier, method: str, empty: NDArray[Any]) -> Any:
+    return getattr(model, method)(rows) if row_count(rows) else empty
 
 
-def _answer_frame(model: Classifier, method: str, frame: Any, empty: NDArray[Any]) -> Any:
-    return _labelled(_answer(model, method, frame, empty), frame.index, model.classes_, method)
+def _answer_blocks(blocks: list[Any], model: Classifier, method: str, empty: NDArray[Any]) -> Any:
+    return _answer(joined(*blocks), model, method, empty)
+
+
+def _answer_frame(frame: Any, model: Classifier, method: str, empty: NDArray[Any]) -> Any:
+    return _labelled(_answer(frame, model, method, empty), frame.index, model.classes_, method)
 
 
 def _labelled(values: NDArray[Any], index: Any, classes: NDArray[Any], method: str) -> Any:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from dask.delayed import Delayed
 
 from .. import _core
 from ._partition import Partition
-from ._tasks import Scheduler, in_tree, shared, task
+from ._tasks import Scheduler, shared, task
+
+_MOST_BYTES_IN_TASKS = 2**21
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,14 @@ def _epoch(this_round: "_core._Round", number: int, part: Partition) -> "_core._
     return _core.learn_share(this_round, number, part.lesson())
 
 
+def _epochs(this_round: "_core._Round", parts: Sequence[Delayed]) -> list[Delayed]:
+    # A few weights get there sooner as a part of each task than by way of a task of their own.
+    if this_round[0][0].nbytes * len(parts) <= _MOST_BYTES_IN_TASKS:
+        return [task(partial(_epoch, this_round, n), part) for n, part in enumerate(parts)]
+    sent_once = shared(this_round)
+    return [task(_epoch, sent_once, n, part) for n, part in enumerate(parts)]
+
+
 def _mix(*shares: "_core._Share") -> "_core._Share":
     return _core.combine_shares(*shares)
 
@@ -38,9 +49,7 @@ def train(
     mixer = _core.Mixer(start, options, data.rows_per_partition, data.rows_per_class)
     rounds = 0
     while mixer.running():
-        this_round = shared(mixer.round())
-        shares = [task(_epoch, this_round, *numbered) for numbered in enumerate(data.parts)]
-        total = data.scheduler.fetch(in_tree(_mix, shares))
+        total = data.scheduler.combine_in_tree(_mix, _epochs(mixer.round(), data.parts))
         mixer.mix(total)
         rounds += 1
         if on_epoch is not None:

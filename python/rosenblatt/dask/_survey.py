@@ -48,6 +48,7 @@ class Survey:
             np.add.at(line, _labels.encode(labels, classes, None), counts)
         return table
 
+    @np.errstate(all="ignore")
     def partitions_differ(self, table: NDArray[np.int64]) -> bool:
         """By Pearson's χ² for each class, or by an analysis of variance of the features."""
         freedom = len(table) - 1
@@ -67,6 +68,7 @@ class Survey:
         return bool(between > (by_chance / self.sampled + _HARMLESS) * total)
 
 
+@np.errstate(all="ignore")  # Training tells of numbers that are too large.
 def survey_of(part: Partition) -> Survey:
     count = min(len(part), _ROWS_SAMPLED)
     sample = part.rows[np.arange(count) * len(part) // max(count, 1)].astype(np.float64)

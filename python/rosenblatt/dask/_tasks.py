@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-import dask
+import dask.config
+from dask.base import compute, persist
 from dask.delayed import Delayed, delayed
 
 T = TypeVar("T")
@@ -29,13 +30,6 @@ def shared(value: Any) -> Delayed:
     return task(partial(_given, value))
 
 
-def in_tree(combine: Callable[..., Any], leaves: Sequence[Delayed]) -> Delayed:
-    while len(leaves) > 1:
-        groups = [leaves[first : first + _BRANCHES] for first in range(0, len(leaves), _BRANCHES)]
-        leaves = [task(combine, *group) if len(group) > 1 else group[0] for group in groups]
-    return leaves[0]
-
-
 class Scheduler:
     def __init__(self, client: Any) -> None:
         self._client = client
@@ -43,10 +37,17 @@ class Scheduler:
     def keep(self, tasks: Sequence[Delayed]) -> list[Delayed]:
         """Runs the tasks, and leaves their results where they are."""
         if self._client is None:
-            return list(dask.persist(*tasks))
+            return list(persist(*tasks))
         return list(self._client.persist(list(tasks)))
 
-    def fetch(self, result: Delayed) -> Any:
+    def fetch(self, *results: Delayed) -> tuple[Any, ...]:
         # Dask takes a wide model's weights for data that was put in the graph by mistake.
         with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-            return result.compute(scheduler=self._client, optimize_graph=False)
+            return tuple(compute(*results, scheduler=self._client, optimize_graph=False))
+
+    def combine_in_tree(self, combine: Callable[..., T], leaves: Sequence[Delayed]) -> T:
+        """The root is combined here, which saves a trip through the scheduler."""
+        while len(leaves) > _BRANCHES:
+            firsts = range(0, len(leaves), _BRANCHES)
+            leaves = [task(combine, *leaves[first : first + _BRANCHES]) for first in firsts]
+        return combine(*self.fetch(*leaves))
