@@ -41,7 +41,7 @@ def score(
 ) -> float:
     """The share of the rows that are classified correctly. Only counts leave the workers."""
     check_is_fitted(estimator)
-    scheduler, model = Scheduler(client), _snapshot(estimator, X)
+    scheduler, model = Scheduler(client), shared(_snapshot(estimator, X))
     columns = [row_blocks(X), matching_blocks(X, y, "y", scheduler)]
     if sample_weight is not None:
         columns.append(matching_blocks(X, sample_weight, "sample_weight", scheduler))
@@ -52,14 +52,14 @@ def score(
     return float(right / total)
 
 
-def _snapshot(estimator: Classifier, X: Any) -> Any:
+def _snapshot(estimator: Classifier, X: Any) -> Classifier:
     """The model as it is now, whatever happens to it before the tasks run."""
     require_matrix(X)
     # A model of a table finds its own columns among the others.
     columns, wanted = X.shape[1], estimator.n_features_in_
     if not is_frame(X) and not np.isnan(columns) and columns != wanted:
         raise ValueError(f"X has {columns} features, but the model has {wanted}")
-    return shared(copy.deepcopy(estimator))
+    return copy.deepcopy(estimator)
 
 
 def _lazily(estimator: Classifier, method: str, X: Any, empty: NDArray[Any]) -> Any:
@@ -67,11 +67,12 @@ def _lazily(estimator: Classifier, method: str, X: Any, empty: NDArray[Any]) -> 
     model = _snapshot(estimator, X)
     if is_frame(X):
         like = _labelled(empty, X._meta.index, estimator.classes_, method)
-        return X.map_partitions(_answer_frame, model, method, empty, meta=like)
+        answer = partial(_answer_frame, model=model, method=method, empty=empty)
+        return X.map_partitions(answer, meta=like)
     answer = partial(_answer_blocks, method=method, empty=empty)
     axes = "rc"[: empty.ndim]
     classes = {"c": empty.shape[1]} if empty.ndim == 2 else {}
-    return da.blockwise(answer, axes, X, "rf", model, None, new_axes=classes, meta=empty)
+    return da.blockwise(answer, axes, X, "rf", shared(model), None, new_axes=classes, meta=empty)
 
 
 def _answer(rows: Any, model: Classifier, method: str, empty: NDArray[Any]) -> Any:
