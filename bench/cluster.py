@@ -2,6 +2,7 @@
 measures what a row and a round cost. It needs dask-ml. See docs/scaling.md."""
 
 import argparse
+import copy
 import os
 import statistics
 import sys
@@ -31,13 +32,16 @@ WORK: dict[str, Callable[[], datasets.Data]] = {
 
 
 def on_workers(client: Any, values: Any, partitions: int) -> Any:
-    """Both sides start with the data spread evenly over the workers' memory."""
+    """Both sides start with the data spread evenly over the workers, in arrays of the workers' own
+    as if they had read it, and not in the unaligned buffers that it came in."""
     workers = sorted(client.nthreads())
     blocks = []
     for number, rows in enumerate(np.array_split(np.arange(values.shape[0]), partitions)):
         block = values[rows[0] : rows[-1] + 1]
-        [sent] = client.scatter([block], workers=[workers[number % len(workers)]], hash=False)
-        blocks.append(da.from_delayed(sent, block.shape, meta=block[:0]))
+        worker = [workers[number % len(workers)]]
+        [sent] = client.scatter([block], workers=worker, hash=False)
+        own = client.submit(copy.deepcopy, sent, workers=worker)
+        blocks.append(da.from_delayed(own, block.shape, meta=block[:0]))
     whole = client.persist(da.concatenate(blocks))
     wait(whole)
     return whole
@@ -46,10 +50,10 @@ def on_workers(client: Any, values: Any, partitions: int) -> Any:
 def compare(client: Any, name: str, partitions: int, repeats: int) -> bool:
     x, y = WORK[name]()
     classes = np.unique(y)
+    spread = on_workers(client, x, partitions), on_workers(client, y, partitions)
 
     def contender(fit: Callable[[Any, Any, int], Any]) -> Contender:
         def lap(seed: int) -> Lap:
-            spread = on_workers(client, x, partitions), on_workers(client, y, partitions)
             seconds, model = timed(lambda: fit(*spread, seed))
             return Lap(seconds, model.score(x, y))
 

@@ -10,7 +10,7 @@ from dask.base import is_dask_collection
 from dask.delayed import Delayed
 
 from .. import _frames
-from .._inputs import compact
+from .._inputs import _csr_parts, compact
 from ._tasks import Scheduler, task
 
 
@@ -107,9 +107,11 @@ def number_type(X: Any) -> type[np.floating[Any]]:
 
 
 def as_numbers(block: Any, kind: type[np.floating[Any]]) -> Any:
-    """A C-ordered array or a CSR matrix, and a copy only if the block wasn't one."""
+    """An array or a CSR matrix that the core reads in place. It is a copy only if it must be."""
     if scipy.sparse.issparse(block):
-        return scipy.sparse.csr_matrix(block, dtype=kind)
+        matrix = scipy.sparse.csr_matrix(block, dtype=kind)
+        matrix.data, matrix.indices, matrix.indptr, _ = _csr_parts(matrix)
+        return matrix
     if _frames.is_frame(block):
         block = block.to_numpy(kind, na_value=np.nan)
     return compact(block, kind)
