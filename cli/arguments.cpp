@@ -279,6 +279,8 @@ void add_commands(CLI::App& app, Arguments& given) {
         "  rosenblatt train loans.csv --label approved --ignore id -o loans.model\n"
         "  rosenblatt train points.txt --algorithm primal --trace\n"
         "  rosenblatt train rings.csv --kernel rbf --plot rings.svg --report rings.html\n"
+        "  rosenblatt train clicks.csv.gz --stream --resume clicks.model --epochs 2 -o "
+        "clicks.model\n"
         "  rosenblatt train news.train.svm.xz --test news.test.svm.xz\n"
         "  rosenblatt train train-images.gz --labels train-labels.gz -o digits.model");
     Group outputs(train, "Options");
@@ -287,6 +289,10 @@ void add_commands(CLI::App& app, Arguments& given) {
     outputs.text("--test-labels", "FILE", "The labels of an IDX test file", given.test_labels_path);
     train.add_flag("--trace", given.learner.trace,
                    "Print every update, and each epoch's updates and loss");
+    train.add_flag("--stream", given.stream,
+                   "Keep the rows in a temporary file, and not in memory");
+    outputs.text("--resume", "MODEL", "Go on from this model, for --epochs more",
+                 given.resume_path);
     add_learner_options(train, given.learner);
     train.footer(defaults_table() + train.get_footer());
 
@@ -369,10 +375,8 @@ void add_commands(CLI::App& app, Arguments& given) {
         "rosenblatt demo iris --data > iris.csv");
 }
 
-}  // namespace
-
-std::optional<Arguments> parse_arguments(int count, const char* const* words) {
-    Arguments given;
+/// Options that aren't given keep the values that they have in `given`.
+std::optional<Arguments> parse_over(Arguments given, int count, const char* const* words) {
     CLI::App app("Rosenblatt: the perceptron, exact, accurate and fast", "rosenblatt");
     app.get_formatter()->column_width(32);
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
@@ -404,6 +408,21 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     if (given.command == Command::train || given.command == Command::cv)
         settle_kernel(*app.get_subcommands()[0], given.learner);
     return given;
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+    std::optional<Arguments> given = parse_over({}, count, words);
+    if (!given || given->resume_path.empty()) return given;
+    Arguments saved;
+    saved.resumed = std::make_shared<Model>(load(given->resume_path));
+    saved.learner = saved.resumed->options;
+    saved.learner.plateau.reset();
+    if (given->learner.epochs || given->learner.max_updates)
+        saved.learner.epochs = saved.learner.max_updates = {};
+    if (given->learner.init != Init::zeros) saved.learner.given_weights.clear();
+    return parse_over(std::move(saved), count, words);
 }
 
 }  // namespace rosenblatt::cli

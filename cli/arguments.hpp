@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 
@@ -24,7 +25,11 @@ struct Arguments {
     std::string report_path;
     std::string test_path;
     std::string test_labels_path;
+    std::string resume_path;
+    /// Loaded while parsing, since its options are the defaults.
+    std::shared_ptr<const Model> resumed;
     std::string demo;
+    bool stream = false;
     bool demo_data = false;
     bool animate = false;
     bool no_bound = false;

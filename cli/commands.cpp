@@ -1,7 +1,13 @@
 #include "commands.hpp"
 
+#include <fmt/core.h>
+#include <unistd.h>
+
 #include "console.hpp"
+#include "interruption.hpp"
+#include "io/bytes.hpp"
 #include "rosenblatt/rosenblatt.hpp"
+#include "support/text.hpp"
 #include "views.hpp"
 
 namespace rosenblatt::cli {
@@ -33,6 +39,10 @@ void check_files(const Arguments& given) {
                                        {"--report", given.report_path}}) {
         if (path == "-") throw OptionError(std::string(option) + " needs the name of a file");
         if (!path.empty()) outputs.push_back(path);
+    }
+    // A model may be replaced by its own continuation, and by nothing else.
+    for (const std::string& path : {given.plot_path, given.report_path}) {
+        if (!path.empty()) check_outputs({path}, {given.resume_path});
     }
     check_outputs(outputs, {given.file.path, given.file.labels_path, given.test_path,
                             given.test_labels_path, given.model_path});
@@ -66,13 +76,37 @@ void run_separable(const Arguments& given) {
     print(given.json ? separation_json(found) : separation_text(found, given));
 }
 
+/// A finished model may be where the output would go, so this goes beside it.
+[[noreturn]] void keep_unfinished(const Training& training, const Arguments& given) {
+    const std::string path = given.output_path + ".partial";
+    save(training.model, path);
+    const std::uint64_t done = training.report.epochs;
+    const std::string rest =
+        given.learner.epochs ? fmt::format(" --epochs {}", *given.learner.epochs - done) : "";
+    tell(fmt::format(
+        "interrupted after {}; the work so far is in {}\n  (to go on, pass --resume {}{})",
+        counted(done, "epoch"), printable(path), printable(path), rest));
+    throw Interrupted();
+}
+
 void run_train(const Arguments& given) {
     if (given.file.path == "-" && given.test_path == "-")
         throw OptionError("only one file can be standard input");
     check_files(given);
-    const Training training = with_progress([&](const auto& progress) {
-        return train(given.file, given.data, given.learner, progress, drawing_for(given));
+    // A misspelt name is found before the training.
+    for (const std::string& path : {given.test_path, given.test_labels_path}) {
+        if (!path.empty() && path != "-" && access(path.c_str(), R_OK) != 0)
+            throw_errno("open", path);
+    }
+    InterruptWatch watch;
+    const Course course = {drawing_for(given), given.stream, given.resumed.get()};
+    const Training training = with_progress([&](const ProgressCallback& progress) {
+        return train(given.file, given.data, given.learner,
+                     given.output_path.empty() ? progress : watch.around(progress), course);
     });
+    if (InterruptWatch::has_fired()) keep_unfinished(training, given);
+    if (!given.output_path.empty()) save(training.model, given.output_path);
+    watch.disarm();
     std::optional<Evaluation> test;
     if (!given.test_path.empty()) {
         DataFile file = given.file;
@@ -80,7 +114,6 @@ void run_train(const Arguments& given) {
         file.labels_path = given.test_labels_path;
         test = evaluate_file(training.model, file, given, Draw::nothing);
     }
-    if (!given.output_path.empty()) save(training.model, given.output_path);
     write_plot(training.evaluation.picture, given);
     if (!given.report_path.empty())
         write_file(given.report_path, report_page(given.file.path, training, test));
@@ -106,15 +139,18 @@ void run_predict(const Arguments& given) {
     const std::string output = given.output_path.empty() ? "-" : given.output_path;
     check_outputs({output}, {given.model_path, given.file.path, given.file.labels_path});
     const Model model = load(given.model_path);
-    const Predictions predictions = with_progress([&](const auto& progress) {
-        return predict(model, given.file, given.data, given.wanted, given.learner.threads,
-                       progress);
-    });
-    tell_notes(predictions.reading);
+    const unsigned threads = given.learner.threads;
     if (!given.json) {
-        write_predictions(model, predictions, output);
+        tell_notes(with_progress([&](const auto& progress) {
+            return write_predictions(model, given.file, output, given.data, given.wanted, threads,
+                                     progress);
+        }));
         return;
     }
+    const Predictions predictions = with_progress([&](const auto& progress) {
+        return predict(model, given.file, given.data, given.wanted, threads, progress);
+    });
+    tell_notes(predictions.reading);
     write_file(output, predictions_json(model, predictions));
 }
 

@@ -2,6 +2,7 @@
 
 #include "commands.hpp"
 #include "console.hpp"
+#include "interruption.hpp"
 #include "rosenblatt/error.hpp"
 
 int main(int count, char** words) {
@@ -13,8 +14,11 @@ int main(int count, char** words) {
     } catch (const rosenblatt::OptionError& error) {
         tell(error.what());
         return 2;
+    } catch (const rosenblatt::cli::Interrupted&) {
+        // A shell stops its own script only if the command has died of the signal.
+        std::raise(SIGINT);
     } catch (const std::bad_alloc&) {
-        tell("there is not enough memory for this job");
+        tell("there is not enough memory for this job\n  (train needs far less with --stream)");
     } catch (const std::exception& error) {
         tell(error.what());
     }

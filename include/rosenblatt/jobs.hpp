@@ -115,15 +115,31 @@ struct Predictions {
     std::vector<std::vector<std::string>> kept = {};
 };
 
+/// How `train` goes about it.
+struct Course {
+    Draw draw = Draw::nothing;
+    /// Keeps the rows in a temporary file and not in memory. For `averaged` and `primal`.
+    bool stream = false;
+    /// Goes on from this model, with its schema and classes. The options must have its algorithm.
+    const Model* resume = nullptr;
+};
+
 /// Reads a file, learns its schema and trains a model.
 Training train(const DataFile& file, const DataOptions& data = {}, const Options& options = {},
-               const ProgressCallback& progress = {}, Draw draw = Draw::nothing);
+               const ProgressCallback& progress = {}, const Course& course = {});
 
 /// Columns are matched by name or, without a header, by position.
 Predictions predict(const Model& model, const DataFile& file, const DataOptions& data = {},
                     const Wanted& wanted = {}, unsigned threads = 0,
                     const ProgressCallback& progress = {});
 
+/// The same in bounded memory: `take` gets the answers for each run of rows as soon as it is read.
+Reading predict_in_pieces(const Model& model, const DataFile& file,
+                          const std::function<void(Predictions)>& take,
+                          const DataOptions& data = {}, const Wanted& wanted = {},
+                          unsigned threads = 0, const ProgressCallback& progress = {});
+
+/// It takes bounded memory, unless it draws.
 Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions& data = {},
                     std::optional<double> threshold = {}, unsigned threads = 0,
                     const ProgressCallback& progress = {}, Draw draw = Draw::nothing);
@@ -155,7 +171,10 @@ void check_outputs(const std::vector<std::string>& outputs, const std::vector<st
 /// An existing file is replaced only once the new one is complete. "-" is standard output.
 void write_file(const std::string& path, std::string_view content);
 
-/// Writes CSV with the column `prediction`, to a file or, for "-", to standard output.
-void write_predictions(const Model& model, const Predictions& predictions, const std::string& path);
+/// Predicts in pieces, and writes CSV with the column `prediction`, to a file or, for "-", to
+/// standard output.
+Reading write_predictions(const Model& model, const DataFile& file, const std::string& path,
+                          const DataOptions& data = {}, const Wanted& wanted = {},
+                          unsigned threads = 0, const ProgressCallback& progress = {});
 
 }  // namespace rosenblatt

@@ -31,7 +31,7 @@ constexpr auto choices(ColumnKind /*of*/) {
     return std::array{"number", "category", "date", "text"};
 }
 constexpr auto choices(StopReason /*of*/) {
-    return std::array{"separated", "plateau", "max_updates", "max_epochs"};
+    return std::array{"separated", "plateau", "max_updates", "max_epochs", "interrupted"};
 }
 
 template <class Choice>

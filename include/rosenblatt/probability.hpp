@@ -14,6 +14,9 @@ double fit_temperature(const Predictor& predictor, const Report& report, const E
                        const Options& options, bool may_train = true,
                        const ProgressCallback& progress = {});
 
+/// Whether the training rows' own scores would overstate how sure a linear model can be.
+bool is_too_sure(const Report& report, std::size_t rows, std::size_t features);
+
 struct Trained {
     const Predictor& predictor;
     const Report& report;

@@ -12,6 +12,7 @@ enum class StopReason : std::uint8_t {
     plateau,      ///< see Plateau
     max_updates,  ///< the limit on updates was reached
     max_epochs,   ///< the limit on epochs was reached
+    interrupted,  ///< see Progress::last_epoch
 };
 
 /// One step on one plane. A joint update has two: the true class's, then its rival's.
@@ -57,6 +58,8 @@ struct Progress {
     double fraction = 0;
     /// The epochs finished so far, while training.
     const Report* report = nullptr;
+    /// While training in a way that can be resumed: set it to stop when this epoch ends.
+    bool* last_epoch = nullptr;
 };
 
 /// Called on the caller's thread, every few milliseconds of long work. Return false to cancel.

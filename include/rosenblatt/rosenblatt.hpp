@@ -3,6 +3,7 @@
 #include "rosenblatt/error.hpp"
 #include "rosenblatt/jobs.hpp"
 #include "rosenblatt/learn.hpp"
+#include "rosenblatt/mixing.hpp"
 #include "rosenblatt/model.hpp"
 #include "rosenblatt/names.hpp"
 #include "rosenblatt/pictures.hpp"

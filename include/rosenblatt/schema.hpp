@@ -45,6 +45,8 @@ struct TableSchema {
     std::size_t width = 0;
     std::optional<std::size_t> label_position = {};
     std::string label_name = {};
+    /// The column of row weights, if there was one.
+    std::string weight_name = {};
 };
 
 /// The features of a LIBSVM file, an IDX file or a plain matrix, which have numbers and no names.

@@ -35,6 +35,7 @@ public:
     /// Takes effect from the next call.
     void set_options(const Options& options);
     [[nodiscard]] const Options& options() const;
+    [[nodiscard]] std::size_t classes() const;
 
     [[nodiscard]] LinearModel model() const;
     [[nodiscard]] TrainingState state() const;

@@ -5,6 +5,7 @@
 namespace rosenblatt::python {
 
 void bind_labels(nanobind::module_& module);
+void bind_mixing(nanobind::module_& module);
 void bind_model(nanobind::module_& module);
 void bind_options(nanobind::module_& module);
 void bind_pictures(nanobind::module_& module);

@@ -7,6 +7,7 @@
 
 #include <cstring>
 
+#include "bindings.hpp"
 #include "lesson.hpp"
 #include "model/checked_rows.hpp"
 #include "model/model_json.hpp"

@@ -21,6 +21,7 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param)
     python::bind_labels(module);
     python::bind_options(module);
     python::bind_trainer(module);
+    python::bind_mixing(module);
     python::bind_model(module);
     python::bind_tables(module);
     python::bind_separability(module);

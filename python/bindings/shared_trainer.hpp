@@ -27,7 +27,4 @@ private:
     std::recursive_mutex in_use_;
 };
 
-/// The part of bind_trainer that trains on partitions.
-void bind_mixing(nanobind::module_& module);
-
 }  // namespace rosenblatt::python

@@ -17,11 +17,21 @@ nb::tuple learn(SharedTrainer& self, const Options& options, const nb::tuple& ar
     const nb::tuple report = lesson.finish(self.use([&](Trainer& trainer) {
         trainer.set_options(options);
         const Examples examples = lesson.examples(options.threads);
-        Report done = partial ? trainer.partial_fit(examples, lesson.progress())
-                              : trainer.fit(examples, lesson.progress());
-        if (calibrate)
-            temperature = fit_temperature(trainer.model(), done, examples, options, !partial,
-                                          lesson.progress());
+        Report done;
+        Predictor predictor;
+        const auto run = [&]() -> Trained {
+            done = partial ? trainer.partial_fit(examples, lesson.progress())
+                           : trainer.fit(examples, lesson.progress());
+            if (calibrate) predictor = trainer.model();
+            return {predictor, done};
+        };
+        if (calibrate && !partial) {
+            temperature =
+                train_and_calibrate(run, examples, trainer.classes(), options, lesson.progress());
+        } else {
+            run();
+            if (calibrate) temperature = fit_temperature(predictor, done, examples, options, false);
+        }
         return done;
     }));
     return nb::make_tuple(report, temperature);
@@ -73,7 +83,6 @@ void bind_trainer(nb::module_& module) {
              })
         .def("__getstate__", get_state)
         .def("__setstate__", set_state);
-    bind_mixing(module);
 }
 
 }  // namespace rosenblatt::python

@@ -1,11 +1,11 @@
 from typing import Any, ClassVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from . import _core
 from ._estimator import COMMON_CONSTRAINTS
-from ._incremental import IncrementalEstimator
+from ._incremental import IncrementalEstimator, is_on_dask, on_dask
 
 
 class AveragedPerceptron(IncrementalEstimator):
@@ -95,6 +95,8 @@ class AveragedPerceptron(IncrementalEstimator):
         super()._take_model(model)
         self.temperature_ = model.temperature()
 
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+    def predict_proba(self, X: Any) -> Any:
         """Each class's probability: the sigmoid or softmax of the scores over `temperature_`."""
+        if is_on_dask(X):
+            return on_dask().predict_proba(self, X)
         return _core.probabilities(self._run_model(X, True)[1], self.temperature_)

@@ -120,3 +120,17 @@ def predict_frame(
     model: Model, frame: _Frame, day_first: bool | None, threads: int
 ) -> tuple[_Labels, _Doubles, list[str]]: ...
 def column_kinds(model: Model, /) -> list[tuple[str, str]]: ...
+def draw_model(
+    form: str,
+    model: Model,
+    report: tuple[str, int, int, list[int], list[float]],
+    x: _Matrix | None,
+    table: _Frame | None,
+    day_first: bool | None,
+    labels: _Labels,
+    weights: _Doubles | None,
+) -> str: ...
+def draw_verdicts(
+    lesson: _Lesson, classes: list[str], names: list[str], verdicts: list[dict[str, Any]], /
+) -> str: ...
+def write_file(path: str | PathLike[str], text: str, /) -> None: ...

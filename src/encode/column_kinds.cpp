@@ -11,15 +11,16 @@
 namespace rosenblatt {
 namespace {
 
-constexpr std::size_t most_words = 200'000;
+/// Of words or categories, in one column.
+constexpr std::size_t most_names = 200'000;
 
 /// A stray word must not turn a column of numbers into categories, so a column is of numbers if
 /// 95% of its filled cells are, or if most are and the rest are one word. Encoding then reports
 /// the first of the others.
 bool holds_numbers(const ColumnProfile& column) {
     double numbers = column.numbers.count;
-    double words = 0;
-    std::size_t distinct_words = 0;
+    auto words = static_cast<double>(column.forgotten);
+    std::size_t distinct_words = column.forgotten;
     for (const auto& [text, count] : column.words) {
         if (is_missing_number(text)) continue;
         const bool is_word = !resembles_number(text);
@@ -97,15 +98,11 @@ Moments moments_of_dates(const TextMap& texts, std::optional<bool>& day_first) {
 }
 
 /// A word that comes once teaches nothing about other rows, unless the rows are very few.
-std::vector<std::string> useful_words(const TextMap& counts, std::size_t rows) {
-    std::vector<std::pair<std::size_t, std::string_view>> ranked;
-    for (const auto& [word, count] : counts) {
-        if (count > 1 || rows < 200) ranked.emplace_back(count, word);
-    }
-    std::sort(ranked.begin(), ranked.end(), std::greater());
+std::vector<std::string> useful_words(TextMap counts, std::size_t rows) {
+    std::erase_if(counts, [&](const auto& entry) { return entry.second == 1 && rows >= 200; });
+    keep_commonest(counts, most_names);
     std::vector<std::string> words;
-    for (std::size_t i = 0; i < std::min(ranked.size(), most_words); ++i)
-        words.emplace_back(ranked[i].second);
+    for (const auto& [word, count] : counts) words.push_back(word);
     std::sort(words.begin(), words.end());
     return words;
 }
@@ -155,7 +152,7 @@ std::optional<std::string> why_useless(ColumnKind kind, ColumnProfile& found,
     if (filled.cells == 0) return "it is empty";
     if (kind == ColumnKind::category && may_be_identifier &&
         filled.cells >= (found.is_candidate ? 2 : 20) &&
-        20 * filled.distinct >= 19 * filled.cells) {
+        20 * (filled.distinct + found.forgotten) >= 19 * (filled.cells + found.forgotten)) {
         return "it is an identifier, with a different text in nearly every row";
     }
     return std::nullopt;
@@ -169,6 +166,7 @@ void describe(Column& column, const ColumnProfile& found, std::size_t rows, Scal
     if (column.kind != ColumnKind::category) return;
     TextMap filled = found.words;
     std::erase_if(filled, [](const auto& entry) { return is_missing(entry.first); });
+    keep_commonest(filled, most_names);
     column.categories = distinct_names(filled, rows);
 }
 

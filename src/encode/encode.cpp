@@ -5,24 +5,22 @@
 #include "encode/indexed.hpp"
 #include "encode/table_rows.hpp"
 #include "encode/table_schema.hpp"
-#include "io/source.hpp"
+#include "io/numbers.hpp"
 
 namespace rosenblatt {
 namespace {
 
-/// The labels and the values of a LIBSVM or IDX file.
-class IndexedFile {
+/// The labels of a LIBSVM or IDX file, as text.
+class IndexedLabels {
 public:
-    IndexedFile(Source& source, bool needs_labels) : libsvm_(std::get_if<LibsvmData>(&source)) {
-        if (libsvm_ != nullptr) {
-            name_ = libsvm_->file.name;
-            labels_ = libsvm_->labels;
+    explicit IndexedLabels(const Source& source) {
+        if (const auto* libsvm = std::get_if<LibsvmData>(&source)) {
+            name_ = libsvm->file.name;
+            labels_ = libsvm->labels;
             return;
         }
         const IdxData& idx = std::get<IdxData>(source);
-        idx_ = &idx.values;
         name_ = idx.labels ? idx.labels->name() : idx.values.name();
-        if (!needs_labels) return;
         if (!idx.labels) {
             throw OptionError(fmt::format(
                 "{} is an IDX file, whose labels are in another\n  (give that with --labels, or "
@@ -41,47 +39,122 @@ public:
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] std::span<const std::string_view> labels() const { return labels_; }
 
-    template <class Use>
-    auto with_values(Use use) {
-        return libsvm_ != nullptr ? use(*libsvm_) : use(*idx_);
-    }
-
 private:
-    LibsvmData* libsvm_;
-    const IdxArray* idx_ = nullptr;
     std::string name_;
     std::unordered_map<double, std::string> spellings_;
     std::vector<std::string_view> labels_;
 };
 
 /// Encoding uses LIBSVM data up.
-LibsvmData copy_of(const LibsvmData& data) {
-    LibsvmData copy = {data.file, {}, data.labels};
-    for (const auto& piece : data.pieces) {
+Source copy_of_indexed(const Source& source) {
+    const auto* data = std::get_if<LibsvmData>(&source);
+    if (data == nullptr) return std::get<IdxData>(source);
+    LibsvmData copy = {data->file, {}, data->labels};
+    for (const auto& piece : data->pieces) {
         copy.pieces.push_back({piece.indices.copy(), piece.values.copy(), piece.ends,
                                piece.first_row, piece.largest_index});
     }
     return copy;
 }
 
-const IdxArray& copy_of(const IdxArray& data) { return data; }
+const Table* table_in(const Source& source) {
+    const auto* table = std::get_if<std::unique_ptr<Table>>(&source);
+    return table != nullptr ? table->get() : nullptr;
+}
 
-TrainingData learn_table(const Table& table, const DataOptions& options, const Needs& needs,
-                         const Workers& workers) {
-    LearntSchema learnt = learn_table_schema(table, options, needs, workers);
-    const LabelEncoder labels(learnt.classes);
-    Dataset dataset =
-        encode_table(table, learnt.schema, learnt.roles, {needs.precision, &labels, true}, workers);
-    dataset.notes.insert(dataset.notes.end(), learnt.notes.begin(), learnt.notes.end());
-    TrainingData data = {learnt.schema, learnt.classes, std::move(dataset)};
-    if (!needs.folds) return data;
-    data.encode_fold = [&table, whole = std::move(learnt), labels, needs](
-                           RowChoice chosen, Schema& schema, const Workers& own) {
-        const LearntSchema part = relearn_table_schema(table, whole, chosen, needs.scale, own);
-        schema = part.schema;
-        return encode_table(table, part.schema, part.roles, {needs.precision, &labels, true}, own);
+Encoding learn_table(const Table& top, const Pieces& pieces, const DataOptions& options,
+                     const Needs& needs, const Workers& workers) {
+    const Tables tables = [&](const auto& visit) {
+        pieces([&](Source& piece) { return visit(*table_in(piece)); });
     };
-    return data;
+    const auto learnt =
+        std::make_shared<LearntSchema>(learn_table_schema(top, tables, options, needs, workers));
+    const RowEncoding rows = {needs.precision, LabelEncoder(learnt->classes), true};
+    const auto encode = [notes = learnt->notes,
+                         cells = table_encoder(learnt->schema, learnt->roles, rows)](
+                            Source& piece, const Workers& own) {
+        Dataset dataset = cells(*table_in(piece), own);
+        dataset.notes.insert(dataset.notes.end(), notes.begin(), notes.end());
+        return dataset;
+    };
+    if (!needs.folds) return {std::move(learnt->schema), std::move(learnt->classes), encode};
+    const auto fold_encoder = [=](const Source& source) -> FoldEncoder {
+        return [=, table = table_in(source)](RowChoice chosen, Schema& schema, const Workers& own) {
+            const LearntSchema part =
+                relearn_table_schema(*table, *learnt, chosen, needs.scale, own);
+            schema = part.schema;
+            return table_encoder(part.schema, part.roles, rows)(*table, own);
+        };
+    };
+    return {learnt->schema, learnt->classes, encode, fold_encoder};
+}
+
+Encoder encoder_for(IndexedSchema schema, Precision precision, std::optional<LabelEncoder> labels) {
+    return [values = indexed_encoder(std::move(schema), precision), labels = std::move(labels),
+            left_out = LeftOut()](Source& piece, const Workers& workers) mutable {
+        Dataset dataset =
+            labels ? encode_labels(IndexedLabels(piece).labels(), *labels, left_out) : Dataset();
+        values(piece, workers, dataset);
+        return dataset;
+    };
+}
+
+/// A dataset that only says which rows to use.
+template <class IsUsed>
+Dataset rows_where(const IndexedLabels& file, IsUsed is_used) {
+    Dataset dataset;
+    for (const std::string_view label : file.labels())
+        dataset.weights.push_back(is_used(dataset.weights.size(), label) ? 1 : 0);
+    return dataset;
+}
+
+Encoding learn_indexed(const Pieces& pieces, const DataOptions& options, const Needs& needs,
+                       const Workers& workers) {
+    if (!options.label.empty() || !options.weight.empty() || !options.categorical.empty() ||
+        !options.text.empty()) {
+        throw OptionError(
+            "--label, --weight, --categorical and --text are for tables, not for LIBSVM or IDX "
+            "files");
+    }
+    TextMap counts;
+    std::string name;
+    const auto measure = [&](auto is_used) {
+        Magnitudes magnitudes;
+        pieces([&](Source& piece) {
+            const IndexedLabels file(piece);
+            name = file.name();
+            magnitudes.add(piece, rows_where(file, is_used), workers);
+            require_few_labels(counts, name);
+            return true;
+        });
+        return magnitudes;
+    };
+    Magnitudes magnitudes = measure([&](std::size_t /*row*/, std::string_view label) {
+        tally(counts, label);
+        return !is_missing(label);
+    });
+    Classes classes = choose_classes(counts, options, needs.fewest_classes, name);
+    const LabelEncoder labels(classes);
+    // Which rows count is known only after a pass.
+    if (!labels.takes_all_filled(counts))
+        magnitudes = measure(
+            [&](std::size_t /*row*/, std::string_view label) { return labels.encode(label) >= 0; });
+    const IndexedSchema learnt = magnitudes.schema(options, needs.scale);
+
+    const auto fold_encoder = [=](const Source& source) -> FoldEncoder {
+        return [=, whole = std::make_shared<Source>(copy_of_indexed(source))](
+                   RowChoice chosen, Schema& schema, const Workers& own) {
+            const auto is_used = [&](std::size_t row, std::string_view label) {
+                return is_chosen(chosen, row) && labels.encode(label) >= 0;
+            };
+            Magnitudes part;
+            part.add(*whole, rows_where(IndexedLabels(*whole), is_used), own);
+            const auto& relearnt = schema.emplace<IndexedSchema>(part.schema(options, needs.scale));
+            Source spare = copy_of_indexed(*whole);
+            return encoder_for(relearnt, needs.precision, labels)(spare, own);
+        };
+    };
+    return {learnt, std::move(classes), encoder_for(learnt, needs.precision, labels), fold_encoder};
 }
 
 /// A model of a plain matrix takes a table's columns in their order.
@@ -96,60 +169,76 @@ TableSchema as_table_schema(const IndexedSchema& schema) {
     return table;
 }
 
+/// The file's first piece shows how its columns match the model's.
+Encoder encoder_for(const Source& first, const Model& model, const DataOptions& options,
+                    Beside beside) {
+    std::optional<LabelEncoder> labels;
+    if (beside != Beside::nothing) labels.emplace(model.classes, options.classes);
+    const auto* schema = std::get_if<TableSchema>(&model.schema);
+    const Table* table = table_in(first);
+    if (table == nullptr) {
+        if (schema == nullptr)
+            return encoder_for(std::get<IndexedSchema>(model.schema), precision_of(model),
+                               std::move(labels));
+        const auto* libsvm = std::get_if<LibsvmData>(&first);
+        throw InputError(fmt::format(
+            "{} is a LIBSVM or IDX file, but the model is for tables",
+            libsvm != nullptr ? libsvm->file.name : std::get<IdxData>(first).values.name()));
+    }
+    TableSchema wanted =
+        schema != nullptr ? *schema : as_table_schema(std::get<IndexedSchema>(model.schema));
+    ColumnRoles roles = match_roles(*table, wanted, options, labels.has_value());
+    const std::string& weight = options.weight.empty() ? wanted.weight_name : options.weight;
+    if (beside == Beside::labels_and_weights && !weight.empty())
+        roles.weight = find_columns(*table, {weight})[0];
+    return
+        [cells = table_encoder(std::move(wanted), std::move(roles),
+                               {precision_of(model), std::move(labels), false, options.day_first})](
+            Source& piece, const Workers& workers) { return cells(*table_in(piece), workers); };
+}
+
 }  // namespace
+
+Encoding learn_encoding(const Pieces& pieces, const DataOptions& options, const Needs& needs,
+                        const Workers& workers) {
+    std::optional<Encoding> learnt;
+    pieces([&](Source& first) {
+        if (const Table* top = table_in(first))
+            learnt = learn_table(*top, pieces, options, needs, workers);
+        return false;
+    });
+    return learnt ? std::move(*learnt) : learn_indexed(pieces, options, needs, workers);
+}
 
 TrainingData encode_training_data(Source& source, const DataOptions& options, const Needs& needs,
                                   const Workers& workers) {
-    if (const auto* table = std::get_if<std::unique_ptr<Table>>(&source)) {
-        return learn_table(**table, options, needs, workers);
-    }
-    IndexedFile indexed(source, true);
-    if (!options.label.empty() || !options.weight.empty() || !options.categorical.empty() ||
-        !options.text.empty()) {
-        throw OptionError(
-            "--label, --weight, --categorical and --text are for tables, not for LIBSVM or IDX "
-            "files");
-    }
-    TextMap counts;
-    for (const std::string_view label : indexed.labels()) tally(counts, label);
-    TrainingData data = {
-        {}, choose_classes(counts, options, needs.fewest_classes, indexed.name()), {}};
-    encode_labels(indexed.labels(), LabelEncoder(data.classes), data.dataset);
-    indexed.with_values([&](auto& values) {
-        const auto encode = [&values, options, needs](RowChoice chosen, Schema& schema,
-                                                      const Workers& own, Dataset& dataset) {
-            Dataset training = dataset;
-            if (!chosen.empty()) training.weights = dataset.weights_of(chosen);
-            const auto& learnt = schema.emplace<IndexedSchema>(
-                learn_indexed_schema(values, training, options, needs.scale, own));
-            if (!needs.folds) return encode_indexed(values, learnt, needs.precision, own, dataset);
-            auto spare = copy_of(values);
-            encode_indexed(spare, learnt, needs.precision, own, dataset);
-        };
-        if (needs.folds) {
-            data.encode_fold = [encode, labelled = data.dataset](RowChoice chosen, Schema& schema,
-                                                                 const Workers& own) {
-                Dataset dataset = labelled;
-                encode(chosen, schema, own, dataset);
-                return dataset;
-            };
-        }
-        encode({}, data.schema, workers, data.dataset);
-    });
-    return data;
+    Encoding learnt =
+        learn_encoding([&](const auto& visit) { visit(source); }, options, needs, workers);
+    FoldEncoder encode_fold = needs.folds ? learnt.fold_encoder(source) : nullptr;
+    Dataset dataset = learnt.encode(source, workers);
+    return {std::move(learnt.schema), std::move(learnt.classes), std::move(dataset),
+            std::move(encode_fold)};
 }
 
-Source open_new_data(const DataFile& file, const Schema& schema, const Workers& workers) {
+CsvHints hints_from(const Schema& schema) {
     const auto* table = std::get_if<TableSchema>(&schema);
-    return open_source(file, table != nullptr ? hints_from(*table) : CsvHints(), workers);
+    return table != nullptr ? hints_from(*table) : CsvHints();
+}
+
+Encoder new_data_encoder(const Model& model, const DataOptions& options, Beside beside) {
+    return [&model, options, beside, encode = Encoder()](Source& piece,
+                                                         const Workers& workers) mutable {
+        if (!encode) encode = encoder_for(piece, model, options, beside);
+        return encode(piece, workers);
+    };
 }
 
 std::vector<std::vector<std::string>> keep_columns(const Source& source,
                                                    const std::vector<std::string>& given) {
     if (given.empty()) return {};
-    const auto* held = std::get_if<std::unique_ptr<Table>>(&source);
-    if (held == nullptr) throw OptionError("--keep is for tables, not for LIBSVM or IDX files");
-    const Table& table = **held;
+    if (table_in(source) == nullptr)
+        throw OptionError("--keep is for tables, not for LIBSVM or IDX files");
+    const Table& table = *table_in(source);
     const std::vector<std::size_t> columns = find_columns(table, given);
     std::vector<std::vector<std::string>> kept;
     kept.reserve(columns.size());
@@ -161,33 +250,6 @@ std::vector<std::vector<std::string>> keep_columns(const Source& source,
         });
     }
     return kept;
-}
-
-Dataset encode_new_data(Source& source, const DataOptions& options, const Schema& schema,
-                        const Classes* classes, Precision precision, const Workers& workers) {
-    std::optional<LabelEncoder> labels;
-    if (classes != nullptr) labels.emplace(*classes, options.classes);
-    const auto* table_schema = std::get_if<TableSchema>(&schema);
-
-    if (const auto* table = std::get_if<std::unique_ptr<Table>>(&source)) {
-        const TableSchema wanted = table_schema != nullptr
-                                       ? *table_schema
-                                       : as_table_schema(std::get<IndexedSchema>(schema));
-        return encode_table(
-            **table, wanted, match_roles(**table, wanted, options, labels.has_value()),
-            {precision, labels ? &*labels : nullptr, false, options.day_first}, workers);
-    }
-    IndexedFile indexed(source, labels.has_value());
-    if (table_schema != nullptr) {
-        throw InputError(
-            fmt::format("{} is a LIBSVM or IDX file, but the model is for tables", indexed.name()));
-    }
-    Dataset dataset;
-    if (labels) encode_labels(indexed.labels(), *labels, dataset);
-    indexed.with_values([&](auto& values) {
-        encode_indexed(values, std::get<IndexedSchema>(schema), precision, workers, dataset);
-    });
-    return dataset;
 }
 
 }  // namespace rosenblatt

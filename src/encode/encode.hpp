@@ -8,26 +8,45 @@
 
 namespace rosenblatt {
 
+/// Encodes the pieces of one file, in order. Each dataset's notes cover the file so far.
+using Encoder = std::function<Dataset(Source& piece, const Workers& workers)>;
+
+/// Encodes all the rows of a source, by a schema learnt from the chosen ones alone.
+using FoldEncoder =
+    std::function<Dataset(RowChoice chosen, Schema& schema, const Workers& workers)>;
+
+struct Encoding {
+    Schema schema;
+    Classes classes;
+    Encoder encode;
+    /// For a source in one piece. Threads may call the result at once, while the source lives.
+    std::function<FoldEncoder(const Source&)> fold_encoder = {};
+};
+
+/// Learns a file's schema and classes. They don't depend on how it is cut into pieces.
+Encoding learn_encoding(const Pieces& pieces, const DataOptions& options, const Needs& needs,
+                        const Workers& workers);
+
 struct TrainingData {
     Schema schema;
     Classes classes;
     Dataset dataset;
-    /// If asked for: encodes all the rows again, by a schema learnt from the chosen ones alone.
-    /// Threads may call it at once, for as long as the source lives.
-    std::function<Dataset(RowChoice chosen, Schema& schema, const Workers& workers)> encode_fold =
-        {};
+    /// If asked for.
+    FoldEncoder encode_fold = {};
 };
 
 /// Learns a source's schema and classes, and encodes it.
 TrainingData encode_training_data(Source& source, const DataOptions& options, const Needs& needs,
                                   const Workers& workers);
 
-/// Opens a file that a model is to score.
-Source open_new_data(const DataFile& file, const Schema& schema, const Workers& workers);
+/// What a model's schema tells the reader of a file.
+CsvHints hints_from(const Schema& schema);
 
-/// Encodes a source by a model's schema. Labels are read only if `classes` isn't null.
-Dataset encode_new_data(Source& source, const DataOptions& options, const Schema& schema,
-                        const Classes* classes, Precision precision, const Workers& workers);
+/// What is read of new data, beside its features.
+enum class Beside : std::uint8_t { nothing, labels, labels_and_weights };
+
+/// For data that a model is to score or to go on learning from. The model must outlive it.
+Encoder new_data_encoder(const Model& model, const DataOptions& options, Beside beside);
 
 /// Some of a table's columns: each has its name, and then its text in each row.
 std::vector<std::vector<std::string>> keep_columns(const Source& source,

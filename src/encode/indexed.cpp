@@ -65,7 +65,7 @@ std::vector<std::uint32_t> candidate_indices(const LibsvmData& data) {
         entries += piece.indices.size();
     }
     std::vector<std::uint32_t> indices;
-    if (largest < entries / 2 + 4096) {
+    if (largest < entries + 4096 || entries == 0) {
         indices.resize(largest + 1);
         std::iota(indices.begin(), indices.end(), 0U);
         return indices;
@@ -90,32 +90,6 @@ std::vector<std::uint32_t> parse_indices(const std::vector<std::string>& texts) 
     }
     std::sort(indices.begin(), indices.end());
     return indices;
-}
-
-/// `largest` holds each thread's largest magnitude for each index, or −1 where it met none.
-IndexedSchema make_schema(const std::vector<std::uint32_t>& indices,
-                          const std::vector<std::vector<double>>& largest,
-                          const DataOptions& options, Scale scale, const std::string& name) {
-    const auto wanted = parse_indices(options.features);
-    const auto ignored = parse_indices(options.ignore);
-    IndexedSchema schema;
-    for (std::size_t i = 0; i < indices.size(); ++i) {
-        double magnitude = -1;
-        for (const auto& part : largest) magnitude = std::max(magnitude, part[i]);
-        if (magnitude < 0 || std::binary_search(ignored.begin(), ignored.end(), indices[i]) ||
-            (!wanted.empty() && !std::binary_search(wanted.begin(), wanted.end(), indices[i]))) {
-            continue;
-        }
-        schema.indices.push_back(indices[i]);
-        schema.divisors.push_back(scale == Scale::none ? 1 : std::max(1.0, magnitude));
-    }
-    for (const std::uint32_t index : wanted) {
-        if (index > indices.back())
-            throw InputError(fmt::format("{} has no feature {}", name, index));
-    }
-    if (schema.indices.empty())
-        throw InputError(fmt::format("{}: no feature is left to learn from", name));
-    return schema;
 }
 
 /// Keeps a place for the indices that happen not to occur, if they are few, so that the nth weight
@@ -204,52 +178,11 @@ void for_each_row(const IdxArray& data, const Dataset& dataset, std::string_view
                 });
 }
 
-}  // namespace
-
-IndexedSchema learn_indexed_schema(const LibsvmData& data, const Dataset& dataset,
-                                   const DataOptions& options, Scale scale,
-                                   const Workers& workers) {
-    const std::vector<std::uint32_t> indices = candidate_indices(data);
-    const IndexFinder finder(indices);
-    const unsigned threads = std::min(4U, workers.threads_for_bytes(data.file.view.size()));
-    std::vector largest(threads, std::vector<double>(indices.size(), -1));
-    parallel_for(data.pieces.size(), threads, [&](std::size_t i, unsigned worker) {
-        for_each_entry(data.pieces[i], dataset, [&](std::uint32_t index, double value) {
-            double& magnitude = largest[worker][finder.find(index).value()];
-            magnitude = std::max(magnitude, std::abs(value));
-        });
-    });
-    IndexedSchema schema = make_schema(indices, largest, options, scale, data.file.name);
-    if (options.features.empty() && options.ignore.empty()) fill_gaps(schema);
-    return schema;
-}
-
-IndexedSchema learn_indexed_schema(const IdxArray& data, const Dataset& dataset,
-                                   const DataOptions& options, Scale scale,
-                                   const Workers& workers) {
-    std::vector<std::uint32_t> indices(data.columns());
-    std::iota(indices.begin(), indices.end(), 1U);
-    const unsigned threads = workers.threads_for_bytes(data.rows() * data.columns());
-    std::vector largest(threads, std::vector<double>(indices.size()));
-    for_each_row(data, dataset, "reading", threads, workers,
-                 [&](std::size_t /*row*/, const std::vector<double>& values, unsigned worker) {
-                     std::transform(values.begin(), values.end(), largest[worker].begin(),
-                                    largest[worker].begin(), [](double value, double most) {
-                                        return std::max(most, std::abs(value));
-                                    });
-                 });
-    IndexedSchema schema = make_schema(indices, largest, options, scale, data.name());
-    schema.width = data.columns();
-    return schema;
-}
-
-void encode_indexed(LibsvmData& data, const IndexedSchema& schema, Precision precision,
-                    const Workers& workers, Dataset& dataset) {
+/// Returns how many values had no feature.
+std::size_t encode_libsvm(LibsvmData& data, const IndexedSchema& schema, const IndexFinder& finder,
+                          std::size_t shift, Precision precision, const Workers& workers,
+                          Dataset& dataset) {
     dataset.format = "LIBSVM";
-    // A matrix's columns have no indices of their own, so it is the file that says where they
-    // start.
-    const std::size_t shift = schema.width != 0 && has_index_zero(data) ? 1 : 0;
-    const IndexFinder finder(schema.indices);
     const unsigned threads = workers.threads_for_bytes(data.file.view.size());
     std::atomic<std::size_t> dropped = 0;
     with_value_type(precision, [&]<class T>(T /*type*/) {
@@ -264,14 +197,11 @@ void encode_indexed(LibsvmData& data, const IndexedSchema& schema, Precision pre
                 join_pieces<T, Index>(data, starts, schema.indices.size(), threads, dataset);
             });
     });
-    if (dropped > 0) {
-        dataset.notes.push_back(
-            fmt::format("ignored {} of features unseen in training", counted(dropped, "value")));
-    }
+    return dropped;
 }
 
-void encode_indexed(const IdxArray& data, const IndexedSchema& schema, Precision precision,
-                    const Workers& workers, Dataset& dataset) {
+void encode_idx(const IdxArray& data, const IndexedSchema& schema, Precision precision,
+                const Workers& workers, Dataset& dataset) {
     dataset.format = "IDX";
     if (data.columns() != schema.width) {
         throw InputError(
@@ -296,6 +226,126 @@ void encode_indexed(const IdxArray& data, const IndexedSchema& schema, Precision
                      encode_row);
         dataset.rows = Dense<T>{encoded, data.rows(), features};
     });
+}
+
+class ValueEncoder {
+public:
+    ValueEncoder(IndexedSchema schema, Precision precision)
+        : schema_(std::move(schema)), finder_(schema_.indices), precision_(precision) {}
+
+    void encode(Source& piece, const Workers& workers, Dataset& dataset) {
+        auto* data = std::get_if<LibsvmData>(&piece);
+        if (data == nullptr)
+            return encode_idx(std::get<IdxData>(piece).values, schema_, precision_, workers,
+                              dataset);
+        // A matrix's columns have no indices of their own, so it is the file that says where they
+        // start.
+        const bool from_zero = schema_.width != 0 && has_index_zero(*data);
+        if (from_zero && shift_ == 0U) {
+            throw InputError(
+                fmt::format("{} has an index 0 only after line {}, and its first lines were taken "
+                            "to count from 1\n  (write 0:0 in its first line)",
+                            data->file.name, grouped(data->file.lines_before)));
+        }
+        shift_ = shift_.value_or(from_zero ? 1 : 0);
+        dropped_ += encode_libsvm(*data, schema_, finder_, *shift_, precision_, workers, dataset);
+        if (dropped_ == 0) return;
+        dataset.notes.push_back(
+            fmt::format("ignored {} of features unseen in training", counted(dropped_, "value")));
+    }
+
+private:
+    IndexedSchema schema_;
+    IndexFinder finder_;
+    Precision precision_;
+    std::optional<std::size_t> shift_;
+    std::size_t dropped_ = 0;
+};
+
+}  // namespace
+
+void Magnitudes::add(const Source& piece, const Dataset& dataset, const Workers& workers) {
+    const auto* data = std::get_if<LibsvmData>(&piece);
+    data != nullptr ? add(*data, dataset, workers)
+                    : add(std::get<IdxData>(piece).values, dataset, workers);
+}
+
+void Magnitudes::add(const LibsvmData& data, const Dataset& dataset, const Workers& workers) {
+    name_ = data.file.name;
+    const std::vector<std::uint32_t> indices = candidate_indices(data);
+    const IndexFinder finder(indices);
+    const unsigned threads = std::min(4U, workers.threads_for_bytes(data.file.view.size()));
+    std::vector largest(threads, std::vector<double>(indices.size(), -1));
+    parallel_for(data.pieces.size(), threads, [&](std::size_t i, unsigned worker) {
+        for_each_entry(data.pieces[i], dataset, [&](std::uint32_t index, double value) {
+            double& magnitude = largest[worker][finder.find(index).value()];
+            magnitude = std::max(magnitude, std::abs(value));
+        });
+    });
+    merge(indices, largest);
+}
+
+void Magnitudes::add(const IdxArray& data, const Dataset& dataset, const Workers& workers) {
+    name_ = data.name();
+    width_ = data.columns();
+    std::vector<std::uint32_t> indices(data.columns());
+    std::iota(indices.begin(), indices.end(), 1U);
+    const unsigned threads = workers.threads_for_bytes(data.rows() * data.columns());
+    std::vector largest(threads, std::vector<double>(indices.size()));
+    for_each_row(data, dataset, "reading", threads, workers,
+                 [&](std::size_t /*row*/, const std::vector<double>& values, unsigned worker) {
+                     std::transform(values.begin(), values.end(), largest[worker].begin(),
+                                    largest[worker].begin(), [](double value, double most) {
+                                        return std::max(most, std::abs(value));
+                                    });
+                 });
+    merge(indices, largest);
+}
+
+/// `largest` holds each thread's largest magnitude for each index, or −1 where it met none.
+void Magnitudes::merge(const std::vector<std::uint32_t>& indices,
+                       const std::vector<std::vector<double>>& largest) {
+    highest_index_ = std::max<std::size_t>(highest_index_, indices.back());
+    const std::size_t known = found_.size();
+    for (std::size_t i = 0, place = 0; i < indices.size(); ++i) {
+        double magnitude = -1;
+        for (const auto& part : largest) magnitude = std::max(magnitude, part[i]);
+        if (magnitude < 0) continue;
+        while (place < known && found_[place].first < indices[i]) ++place;
+        if (place < known && found_[place].first == indices[i]) {
+            found_[place].second = std::max(found_[place].second, magnitude);
+        } else {
+            found_.emplace_back(indices[i], magnitude);
+        }
+    }
+    std::inplace_merge(found_.begin(), found_.begin() + static_cast<std::ptrdiff_t>(known),
+                       found_.end());
+}
+
+IndexedSchema Magnitudes::schema(const DataOptions& options, Scale scale) const {
+    const auto wanted = parse_indices(options.features);
+    const auto ignored = parse_indices(options.ignore);
+    IndexedSchema schema = {{}, {}, width_};
+    for (const auto& [index, magnitude] : found_) {
+        if (std::ranges::binary_search(ignored, index) ||
+            (!wanted.empty() && !std::ranges::binary_search(wanted, index)))
+            continue;
+        schema.indices.push_back(index);
+        schema.divisors.push_back(scale == Scale::none ? 1 : std::max(1.0, magnitude));
+    }
+    for (const std::uint32_t index : wanted) {
+        if (index > highest_index_)
+            throw InputError(fmt::format("{} has no feature {}", name_, index));
+    }
+    if (schema.indices.empty())
+        throw InputError(fmt::format("{}: no feature is left to learn from", name_));
+    if (width_ == 0 && wanted.empty() && ignored.empty()) fill_gaps(schema);
+    return schema;
+}
+
+IndexedEncoder indexed_encoder(IndexedSchema schema, Precision precision) {
+    return std::bind_front(&ValueEncoder::encode,
+                           std::make_shared<ValueEncoder>(std::move(schema), precision));
 }
 
 }  // namespace rosenblatt

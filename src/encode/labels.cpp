@@ -68,6 +68,15 @@ std::vector<std::string> all_labels(const Classes& classes) {
 
 }  // namespace
 
+void require_few_labels(const TextMap& counts, const std::string& place) {
+    constexpr std::size_t most = 1'000'000;
+    if (counts.size() <= most) return;
+    throw InputError(fmt::format(
+        "{}: there are over {} different labels, so these are not classes\n  (name the column that "
+        "holds the classes with --label)",
+        place, grouped(most)));
+}
+
 Classes choose_classes(TextMap counts, const DataOptions& options, std::size_t fewest,
                        const std::string& place) {
     // NA is a missing label unless it is asked for by name.
@@ -123,35 +132,41 @@ Label LabelEncoder::encode(std::string_view text) const {
     return is_missing(text) ? missing : otherwise_;
 }
 
-void leave_out_unlabelled(Dataset& dataset) {
-    std::size_t missing = 0;
-    std::size_t unwanted = 0;
+bool LabelEncoder::takes_all_filled(const TextMap& labels) const {
+    return std::ranges::all_of(labels, [&](const auto& entry) {
+        return (encode(entry.first) < 0) == is_missing(entry.first);
+    });
+}
+
+void LeftOut::leave_out(Dataset& dataset) {
     for (std::size_t row = 0; row < dataset.labels.size(); ++row) {
         Label& label = dataset.labels[row];
         if (label >= 0) continue;
-        ++(label == LabelEncoder::missing ? missing : unwanted);
+        ++(label == LabelEncoder::missing ? missing_ : unwanted_);
         dataset.weights.resize(dataset.labels.size(), 1);
         dataset.weights[row] = 0;
         label = 0;
     }
-    if (missing > 0) {
+    if (missing_ > 0) {
         dataset.notes.push_back(
-            fmt::format("left out {} without a label", counted(missing, "row")));
+            fmt::format("left out {} without a label", counted(missing_, "row")));
     }
-    if (unwanted > 0) {
+    if (unwanted_ > 0) {
         dataset.notes.push_back(
-            fmt::format("left out {} of other classes", counted(unwanted, "row")));
+            fmt::format("left out {} of other classes", counted(unwanted_, "row")));
     }
 }
 
-void encode_labels(std::span<const std::string_view> texts, const LabelEncoder& encoder,
-                   Dataset& dataset) {
+Dataset encode_labels(std::span<const std::string_view> texts, const LabelEncoder& encoder,
+                      LeftOut& left_out) {
+    Dataset dataset;
     dataset.labels.reserve(texts.size());
     for (const std::string_view text : texts) {
         dataset.labels.push_back(encoder.encode(text));
         if (dataset.labels.back() == encoder.unknown()) tally(dataset.unknown_labels, text);
     }
-    leave_out_unlabelled(dataset);
+    left_out.leave_out(dataset);
+    return dataset;
 }
 
 }  // namespace rosenblatt

@@ -13,6 +13,9 @@ namespace rosenblatt {
 
 constexpr std::size_t most_classes = 10'000;
 
+/// For use while labels are still being counted, before they fill the memory.
+void require_few_labels(const TextMap& counts, const std::string& place);
+
 /// The classes to learn, given the rows of each label. `place` is where the labels are, for errors.
 Classes choose_classes(TextMap counts, const DataOptions& options, std::size_t fewest,
                        const std::string& place);
@@ -29,6 +32,9 @@ public:
 
     [[nodiscard]] Label encode(std::string_view text) const;
 
+    /// Whether, of these labels, it leaves out the missing ones and no others.
+    [[nodiscard]] bool takes_all_filled(const TextMap& labels) const;
+
     /// What encode gives for a label that the model has never seen.
     [[nodiscard]] Label unknown() const { return unknown_; }
 
@@ -39,11 +45,19 @@ private:
     Label otherwise_;
 };
 
-/// Gives the rows with a missing or unwanted label the weight 0, and notes how many they were.
-void leave_out_unlabelled(Dataset& dataset);
+/// The rows of a file, so far, that have a missing or unwanted label.
+class LeftOut {
+public:
+    /// Gives such rows the weight 0, and notes how many there have been.
+    void leave_out(Dataset& dataset);
+
+private:
+    std::size_t missing_ = 0;
+    std::size_t unwanted_ = 0;
+};
 
 /// Encodes labels that are at hand as texts.
-void encode_labels(std::span<const std::string_view> texts, const LabelEncoder& encoder,
-                   Dataset& dataset);
+Dataset encode_labels(std::span<const std::string_view> texts, const LabelEncoder& encoder,
+                      LeftOut& left_out);
 
 }  // namespace rosenblatt

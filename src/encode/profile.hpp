@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <limits>
 #include <vector>
 
@@ -25,7 +26,9 @@ struct ColumnProfile {
     Moments numbers;
     /// The cells that aren't numbers, missing ones included; or for free text, its words.
     TextMap words;
-    /// The numbers themselves, in no order, for a column that may be an identifier.
+    /// The cells whose texts were so rare that they were dropped from those, to save memory.
+    std::size_t forgotten = 0;
+    /// The numbers of the first rows, in no order, for a column that may be an identifier.
     std::vector<double> values;
     bool is_candidate = false;
 };
@@ -37,6 +40,10 @@ struct Profile {
     std::vector<ColumnProfile> columns;
     /// Of all the rows whose weight isn't 0.
     TextMap labels;
+    /// About how much memory the columns' words take.
+    std::size_t bytes = 0;
+    /// False if rows may have been left unread.
+    bool is_whole = true;
 };
 
 /// What to gather from a column.
@@ -54,11 +61,15 @@ struct ProfilePlan {
     const std::vector<Collect>& collect;
     const LabelEncoder* encoder = nullptr;
     RowChoice chosen = {};
-    /// Above 1 for a sample.
-    std::size_t block_step = 1;
+    /// Fewer for a sample.
+    std::size_t most_blocks = SIZE_MAX;
 };
 
-Profile profile_table(const Table& table, const ProfilePlan& plan, const Workers& workers);
+/// Goes through a table's pieces in order, as long as `visit` returns true.
+using Tables = std::function<void(const std::function<bool(const Table&)>& visit)>;
+
+/// It takes bounded memory, and doesn't depend on the threads or on the pieces.
+Profile profile_table(const Tables& tables, const ProfilePlan& plan, const Workers& workers);
 
 /// A row's weight, or 1 if there is no such column.
 double weight_in(const Table& table, const ColumnRoles& roles, std::size_t row,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "encode/profile.hpp"
 #include "encode/words.hpp"
@@ -21,48 +22,45 @@ struct Oddities {
     TextMap unknown_labels = {};
 };
 
-class TableEncoder {
+class CellEncoder {
 public:
-    TableEncoder(const Table& table, const TableSchema& schema, const ColumnRoles& roles,
-                 const RowEncoding& encoding, const Workers& workers)
-        : table_(table),
-          columns_(schema.columns),
-          roles_(roles),
-          encoding_(encoding),
-          workers_(workers) {
-        for (std::size_t i = 0; i < columns_.size(); ++i) {
-            const Column& column = columns_[i];
+    CellEncoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding)
+        : columns_(std::move(schema.columns)),
+          roles_(std::move(roles)),
+          encoding_(std::move(encoding)) {
+        for (Column& column : columns_) {
             Plan& plan =
                 plans_.emplace_back(Plan{column.kind, features_, column.center, column.scale});
-            if (column.kind != ColumnKind::number) table.spell_out(roles.features[i]);
             if (column.kind == ColumnKind::category)
                 plan.categories = std::make_unique<Vocabulary>(column.categories);
-            if (column.kind == ColumnKind::date) plan.day_first = date_order(i);
             if (column.kind == ColumnKind::text) {
                 plan.words = std::make_unique<TextMap>();
                 for (const std::string& word : column.categories)
                     plan.words->emplace(word, plan.words->size());
             }
             features_ += column.features();
+            column.categories = {};
         }
-        if (roles.label) table.spell_out(*roles.label);
-        if (encoding.labels != nullptr) dataset_.labels = large_vector<Label>(table.rows);
-        if (roles.weight) dataset_.weights = large_vector<double>(table.rows);
     }
 
-    template <class T>
-    Dataset encode() && {
-        if (features_ <= 4 * columns_.size()) {
-            const auto values = dataset_.allocate<T>(table_.rows * features_);
-            encode_rows<T>([&](std::size_t row, std::size_t feature, T value) {
-                values[row * features_ + feature] = value;
-            });
-            dataset_.rows = Dense<T>{values, table_.rows, features_};
-        } else {
-            encode_sparse<T>();
+    Dataset encode(const Table& table, const Workers& workers) {
+        table_ = &table;
+        workers_ = &workers;
+        for (std::size_t i = 0; i < plans_.size(); ++i) {
+            Plan& plan = plans_[i];
+            if (plan.kind != ColumnKind::number) table.spell_out(roles_.features[i]);
+            if (plan.kind == ColumnKind::date && !plan.day_first) plan.day_first = date_order(i);
         }
-        leave_out_unlabelled(dataset_);
-        return std::move(dataset_);
+        if (roles_.label) table.spell_out(*roles_.label);
+        dataset_.format = table.format;
+        dataset_.notes = table.notes;
+        if (encoding_.labels) dataset_.labels = large_vector<Label>(table.rows);
+        if (roles_.weight) dataset_.weights = large_vector<double>(table.rows);
+        with_value_type(encoding_.precision, [&]<class T>(T /*type*/) {
+            features_ <= 4 * columns_.size() ? encode_dense<T>() : encode_sparse<T>();
+        });
+        left_out_.leave_out(dataset_);
+        return std::exchange(dataset_, {});
     }
 
 private:
@@ -81,12 +79,21 @@ private:
         if (encoding_.training) return columns_[i].day_first;
         if (encoding_.day_first) return encoding_.day_first;
         DateOrderVotes votes;
-        for (std::size_t block = 0; block < table_.blocks() && !votes.is_day_first(); ++block) {
-            table_.read_block(block, [&](std::size_t /*row*/, std::span<const Cell> cells) {
+        for (std::size_t block = 0; block < table_->blocks() && !votes.is_day_first(); ++block) {
+            table_->read_block(block, [&](std::size_t /*row*/, std::span<const Cell> cells) {
                 votes.add(read_date(cells[roles_.features[i]].text));
             });
         }
         return votes.is_day_first() ? votes.is_day_first() : columns_[i].day_first;
+    }
+
+    template <class T>
+    void encode_dense() {
+        const auto values = dataset_.allocate<T>(table_->rows * features_);
+        encode_rows<T>([&](std::size_t row, std::size_t feature, T value) {
+            values[row * features_ + feature] = value;
+        });
+        dataset_.rows = Dense<T>{values, table_->rows, features_};
     }
 
     template <class T>
@@ -95,8 +102,8 @@ private:
             std::vector<T> values;
             std::vector<std::uint32_t> features;
         };
-        std::vector<Block> blocks(table_.blocks());
-        std::vector<std::size_t> ends(table_.rows + 1);
+        std::vector<Block> blocks(table_->blocks());
+        std::vector<std::size_t> ends(table_->rows + 1);
         encode_rows<T>([&](std::size_t row, std::size_t feature, T value) {
             blocks[row / Table::block_rows].values.push_back(value);
             blocks[row / Table::block_rows].features.push_back(static_cast<std::uint32_t>(feature));
@@ -116,47 +123,49 @@ private:
                 std::transform(block.features.begin(), block.features.end(), indices.data() + start,
                                as_index);
             }
-            dataset_.rows = Csr<T, Index>{values, indices, offsets, table_.rows, features_};
+            dataset_.rows = Csr<T, Index>{values, indices, offsets, table_->rows, features_};
         });
     }
 
     /// Calls put(row, feature, value), for each row in rising order of feature.
     template <class T, class Put>
     void encode_rows(Put put) {
-        const unsigned threads = workers_.threads_for_bytes(table_.bytes);
+        const unsigned threads = workers_->threads_for_bytes(table_->bytes);
         const std::vector<std::size_t> zeros(columns_.size());
-        std::vector<Oddities> all(threads, {zeros, zeros});
-        workers_.run("encoding", table_.blocks(), threads, [&](std::size_t block, unsigned worker) {
-            Oddities& met = all[worker];
-            WordSplitter splitter;
-            std::vector<std::size_t> words;
-            table_.read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
-                if (!encode_label(row, cells, met)) return;
-                for (std::size_t i = 0; i < plans_.size(); ++i) {
-                    const Plan& plan = plans_[i];
-                    const Cell& cell = cells[roles_.features[i]];
-                    if (plan.categories) {
-                        if (const auto found = find_category(row, i, cell, met))
-                            put(row, plan.first_feature + *found, 1);
-                    } else if (plan.words) {
-                        find_words(row, i, cell, splitter, words);
-                        const auto share =
-                            static_cast<T>(1 / std::sqrt(static_cast<double>(words.size())));
-                        for (const std::size_t word : words)
-                            put(row, plan.first_feature + word, share);
-                    } else {
-                        const bool is_plain = cell.is_number() && plan.kind == ColumnKind::number;
-                        const double value =
-                            ((is_plain ? cell.number : other_number(row, i, cell, met)) -
-                             plan.center) /
-                            plan.scale;
-                        if (!fits_in<T>(value)) reject_size(row, i, cell);
-                        put(row, plan.first_feature, static_cast<T>(value));
+        if (met_.size() < threads) met_.resize(threads, {zeros, zeros});
+        workers_->run(
+            "encoding", table_->blocks(), threads, [&](std::size_t block, unsigned worker) {
+                Oddities& met = met_[worker];
+                WordSplitter splitter;
+                std::vector<std::size_t> words;
+                table_->read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
+                    if (!encode_label(row, cells, met)) return;
+                    for (std::size_t i = 0; i < plans_.size(); ++i) {
+                        const Plan& plan = plans_[i];
+                        const Cell& cell = cells[roles_.features[i]];
+                        if (plan.categories) {
+                            if (const auto found = find_category(row, i, cell, met))
+                                put(row, plan.first_feature + *found, 1);
+                        } else if (plan.words) {
+                            find_words(row, i, cell, splitter, words);
+                            const auto share =
+                                static_cast<T>(1 / std::sqrt(static_cast<double>(words.size())));
+                            for (const std::size_t word : words)
+                                put(row, plan.first_feature + word, share);
+                        } else {
+                            const bool is_plain =
+                                cell.is_number() && plan.kind == ColumnKind::number;
+                            const double value =
+                                ((is_plain ? cell.number : other_number(row, i, cell, met)) -
+                                 plan.center) /
+                                plan.scale;
+                            if (!fits_in<T>(value)) reject_size(row, i, cell);
+                            put(row, plan.first_feature, static_cast<T>(value));
+                        }
                     }
-                }
+                });
             });
-        });
-        report(all);
+        report();
     }
 
     /// The cell's distinct words that the schema knows.
@@ -164,7 +173,7 @@ private:
                     std::vector<std::size_t>& words) const {
         words.clear();
         if (is_missing(cell.text)) return;
-        table_.require_utf8(row, roles_.features[i], cell.text);
+        table_->require_utf8(row, roles_.features[i], cell.text);
         const TextMap& known = *plans_[i].words;
         for (const std::string_view word : splitter.split(cell.text)) {
             if (const auto found = known.find(word); found != known.end())
@@ -177,14 +186,14 @@ private:
     /// Returns whether the row is used.
     bool encode_label(std::size_t row, std::span<const Cell> cells, Oddities& met) {
         if (roles_.weight) {
-            dataset_.weights[row] = weight_in(table_, roles_, row, cells);
+            dataset_.weights[row] = weight_in(*table_, roles_, row, cells);
             if (dataset_.weights[row] == 0) return false;
         }
-        if (encoding_.labels == nullptr) return true;
+        if (!encoding_.labels) return true;
         const std::string_view text = cells[roles_.label.value()].text;
         const Label label = dataset_.labels[row] = encoding_.labels->encode(text);
         if (label == encoding_.labels->unknown()) {
-            table_.require_utf8(row, roles_.label.value(), text);
+            table_->require_utf8(row, roles_.label.value(), text);
             tally(met.unknown_labels, text);
         }
         return label >= 0;
@@ -198,7 +207,7 @@ private:
         }
         const auto found = plans_[i].categories->find(cell.text);
         if (!found) {
-            table_.require_utf8(row, roles_.features[i], cell.text);
+            table_->require_utf8(row, roles_.features[i], cell.text);
             ++met.unseen[i];
         }
         return found;
@@ -214,8 +223,8 @@ private:
         const bool is_date = plans_[i].kind == ColumnKind::date;
         const DateReadings date = is_date ? read_date(cell.text) : DateReadings();
         if (const auto days = date.in_order(plans_[i].day_first)) return *days;
-        table_.require_utf8(row, position, cell.text);
-        const std::string place = table_.locate(row, position);
+        table_->require_utf8(row, position, cell.text);
+        const std::string place = table_->locate(row, position);
         if (date.is_date()) {
             throw InputError(fmt::format(
                 "{}: {} {}\n  (give the order of the dates with --dates dmy or --dates mdy)", place,
@@ -230,7 +239,7 @@ private:
                 place, in_quotes(cell.text)));
         }
         const std::string name =
-            table_.has_header ? printable(table_.names[position]) : std::to_string(position + 1);
+            table_->has_header ? printable(table_->names[position]) : std::to_string(position + 1);
         const bool is_plain = name.find_first_of(" ()$&;<>|*?#!\"") == std::string::npos;
         const std::string advice =
             encoding_.training
@@ -244,17 +253,18 @@ private:
 
     [[noreturn]] void reject_size(std::size_t row, std::size_t i, const Cell& cell) const {
         throw InputError(fmt::format("{}: {} is too large for the model's arithmetic",
-                                     table_.locate(row, roles_.features[i]), in_quotes(cell.text)));
+                                     table_->locate(row, roles_.features[i]),
+                                     in_quotes(cell.text)));
     }
 
-    void report(const std::vector<Oddities>& met) {
+    void report() {
         const auto note = [&](auto counts, std::string_view what, std::string_view plural,
                               std::string_view outcome) {
             std::size_t total = 0;
             std::vector<std::string> names;
             for (std::size_t i = 0; i < columns_.size(); ++i) {
                 const std::size_t before = total;
-                for (const Oddities& part : met) total += (part.*counts)[i];
+                for (Oddities& part : met_) total += (part.*counts)[i];
                 if (total > before) names.push_back(columns_[i].name);
             }
             if (total == 0) return;
@@ -264,33 +274,32 @@ private:
         note(&Oddities::missing, "missing value", "",
              "taken as the training mean, or as no category");
         note(&Oddities::unseen, "unseen category", "unseen categories", "taken as no category");
-        for (const Oddities& part : met) {
-            for (const auto& [text, count] : part.unknown_labels)
+        for (Oddities& part : met_) {
+            for (const auto& [text, count] : std::exchange(part.unknown_labels, {}))
                 tally(dataset_.unknown_labels, text, count);
         }
     }
 
-    const Table& table_;
-    const std::vector<Column>& columns_;
-    const ColumnRoles& roles_;
-    const RowEncoding& encoding_;
-    const Workers& workers_;
+    std::vector<Column> columns_;
+    ColumnRoles roles_;
+    RowEncoding encoding_;
     std::vector<Plan> plans_;
     std::size_t features_ = 0;
+    std::vector<Oddities> met_;
+    LeftOut left_out_;
+
+    /// These are for the piece at hand.
+    const Table* table_ = nullptr;
+    const Workers* workers_ = nullptr;
     Dataset dataset_;
 };
 
 }  // namespace
 
-Dataset encode_table(const Table& table, const TableSchema& schema, const ColumnRoles& roles,
-                     const RowEncoding& encoding, const Workers& workers) {
-    Dataset dataset;
-    with_value_type(encoding.precision, [&]<class T>(T /*type*/) {
-        dataset = TableEncoder(table, schema, roles, encoding, workers).encode<T>();
-    });
-    dataset.format = table.format;
-    dataset.notes.insert(dataset.notes.begin(), table.notes.begin(), table.notes.end());
-    return dataset;
+TableEncoder table_encoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding) {
+    return std::bind_front(
+        &CellEncoder::encode,
+        std::make_shared<CellEncoder>(std::move(schema), std::move(roles), std::move(encoding)));
 }
 
 }  // namespace rosenblatt

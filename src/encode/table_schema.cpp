@@ -20,9 +20,10 @@ bool has_features(const Column& column) { return column.features() != 0; }
 
 class SchemaLearner {
 public:
-    SchemaLearner(const Table& table, const DataOptions& options, const Needs& needs,
-                  const Workers& workers)
+    SchemaLearner(const Table& table, const Tables& tables, const DataOptions& options,
+                  const Needs& needs, const Workers& workers)
         : table_(table),
+          tables_(tables),
           options_(options),
           needs_(needs),
           workers_(workers),
@@ -44,15 +45,18 @@ public:
 
     LearntSchema learn() && {
         // Free text in a long table is found from a sample, so that its cells need never be held.
-        if (table_.blocks() > 32) {
-            const Profile sample = profile_table(
-                table_, {roles_, collect_, nullptr, {}, table_.blocks() / 8}, workers_);
-            for (std::size_t i = 0; i < kinds_.size(); ++i) {
-                if (!kinds_[i] && kind_of(sample.columns[i]) == ColumnKind::text)
-                    settle(i, ColumnKind::text);
-            }
+        constexpr std::size_t sampled_blocks = 8;
+        const std::vector<Collect> first_guess = collect_;
+        Profile sample =
+            profile_table(tables_, {roles_, collect_, nullptr, {}, sampled_blocks}, workers_);
+        for (std::size_t i = 0;
+             i < kinds_.size() && 2 * sample.rows > sampled_blocks * Table::block_rows; ++i) {
+            if (!kinds_[i] && kind_of(sample.columns[i]) == ColumnKind::text)
+                settle(i, ColumnKind::text);
         }
-        Profile profile = profile_table(table_, {roles_, collect_}, workers_);
+        Profile profile = sample.is_whole && collect_ == first_guess
+                              ? std::move(sample)
+                              : profile_table(tables_, {roles_, collect_}, workers_);
         const std::size_t label = roles_.label.value();
         Classes classes = choose_classes(profile.labels, options_, needs_.fewest_classes,
                                          table_.source + ", " + table_.describe_column(label));
@@ -60,13 +64,9 @@ public:
         // Which rows count, and how each column must be read, is known only after a pass.
         const LabelEncoder encoder(classes);
         const auto read_again = [&] {
-            profile = profile_table(table_, {roles_, collect_, &encoder}, workers_);
+            profile = profile_table(tables_, {roles_, collect_, &encoder}, workers_);
         };
-        if (std::any_of(profile.labels.begin(), profile.labels.end(), [&](auto& entry) {
-                return (encoder.encode(entry.first) < 0) != is_missing(entry.first);
-            })) {
-            read_again();
-        }
+        if (!encoder.takes_all_filled(profile.labels)) read_again();
         bool misread = false;
         for (std::size_t i = 0; i < kinds_.size(); ++i) {
             if (kinds_[i]) continue;
@@ -81,6 +81,7 @@ public:
             std::move(classes),
             {{}, label, roles_.weight},
             {}};
+        if (roles_.weight) learnt.schema.weight_name = table_.names[*roles_.weight];
         for (std::size_t i = 0; i < kinds_.size(); ++i) add_column(learnt, i, profile);
         if (learnt.schema.columns.empty()) {
             throw InputError(
@@ -115,6 +116,7 @@ private:
     }
 
     const Table& table_;
+    const Tables& tables_;
     const DataOptions& options_;
     const Needs& needs_;
     const Workers& workers_;
@@ -127,9 +129,9 @@ private:
 
 }  // namespace
 
-LearntSchema learn_table_schema(const Table& table, const DataOptions& options, const Needs& needs,
-                                const Workers& workers) {
-    return SchemaLearner(table, options, needs, workers).learn();
+LearntSchema learn_table_schema(const Table& top, const Tables& tables, const DataOptions& options,
+                                const Needs& needs, const Workers& workers) {
+    return SchemaLearner(top, tables, options, needs, workers).learn();
 }
 
 LearntSchema relearn_table_schema(const Table& table, const LearntSchema& whole, RowChoice chosen,
@@ -137,7 +139,8 @@ LearntSchema relearn_table_schema(const Table& table, const LearntSchema& whole,
     std::vector<Collect> collect;
     for (const Column& column : whole.schema.columns) collect.push_back(collect_for(column.kind));
     const LabelEncoder encoder(whole.classes);
-    const Profile profile = profile_table(table, {whole.roles, collect, &encoder, chosen}, workers);
+    const Profile profile = profile_table([&](const auto& visit) { visit(table); },
+                                          {whole.roles, collect, &encoder, chosen}, workers);
 
     LearntSchema part = whole;
     part.schema.columns.clear();

@@ -2,6 +2,7 @@
 
 #include "encode/column_roles.hpp"
 #include "encode/dataset.hpp"
+#include "encode/profile.hpp"
 #include "rosenblatt/model.hpp"
 #include "support/workers.hpp"
 
@@ -16,8 +17,9 @@ struct LearntSchema {
 };
 
 /// Decides from the training rows what each column is, and how to scale it.
-LearntSchema learn_table_schema(const Table& table, const DataOptions& options, const Needs& needs,
-                                const Workers& workers);
+/// `top` is the first of the tables.
+LearntSchema learn_table_schema(const Table& top, const Tables& tables, const DataOptions& options,
+                                const Needs& needs, const Workers& workers);
 
 /// The same columns, with their scaling, categories and words learnt again from the chosen rows
 /// alone.

@@ -29,6 +29,10 @@ inline bool tally(TextMap& counts, std::string_view text, std::size_t count = 1)
     return false;
 }
 
+/// Keeps so many of the commonest texts, and among equally common ones a fair sample that is the
+/// same everywhere. Returns the sum of the other counts.
+std::size_t keep_commonest(TextMap& counts, std::size_t most);
+
 /// One spelling for each thing that the texts name, sorted: as numbers if all are numbers.
 ///
 /// 1, 1.0 and +1 are one thing, and so are a text's Unicode normal forms. Texts that differ in case
@@ -49,7 +53,7 @@ private:
     [[nodiscard]] std::optional<std::size_t> find_loosely(std::string_view text) const;
 
     TextMap exact_;
-    /// From the closest likeness to the loosest.
+    /// From the closest likeness to the loosest, for the names that differ from their key.
     std::array<TextMap, 3> alike_;
 };
 

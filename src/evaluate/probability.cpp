@@ -158,7 +158,8 @@ public:
 
     /// Whether a fold is sure to be needed, and worth a thread that the training leaves idle.
     [[nodiscard]] bool can_start_early() const {
-        return options_.algorithm == Algorithm::averaged && has_folds() && is_wide() &&
+        return options_.algorithm == Algorithm::averaged && has_folds() &&
+               is_too_sure({}, used_.size(), column_count(examples_.rows)) &&
                (planes_ == 1 || options_.multiclass == Multiclass::joint) &&
                threads_for(used_.size() * row_size_, 1U << 13U, options_.threads) > 1;
     }
@@ -181,14 +182,15 @@ public:
     double finish(const Predictor& predictor, const Report& report, bool may_train,
                   const ProgressCallback& progress) && {
         if (used_.empty()) return 1;
-        const bool too_sure = report.stop_reason == StopReason::separated ||
-                              options_.algorithm == Algorithm::kernel || is_wide();
+        const bool too_sure = options_.algorithm == Algorithm::kernel ||
+                              is_too_sure(report, used_.size(), column_count(examples_.rows));
         // A textbook learner may have taken its whole budget, and five more would be felt.
         const std::size_t work = report.epochs * used_.size() * row_size_ * planes_;
         const bool affordable =
             !defaults_of(options_.algorithm).is_textbook() || work < 100'000'000;
         const std::size_t enough_held_out = work < 20'000'000 ? 400 : 30;
-        if (may_train && too_sure && affordable && has_folds()) {
+        if (may_train && too_sure && affordable && has_folds() &&
+            report.stop_reason != StopReason::interrupted) {
             while (folds_done_ < folds && sample_.size() < enough_held_out) add_fold(progress);
         } else {
             sample_.add(predictor, thinned(std::move(used_), most_), options_.threads);
@@ -199,7 +201,6 @@ public:
 private:
     static constexpr std::size_t folds = 5;
 
-    [[nodiscard]] bool is_wide() const { return used_.size() < 10 * column_count(examples_.rows); }
     [[nodiscard]] bool has_folds() const { return used_.size() >= 2 * folds * classes_; }
 
     const Examples& examples_;
@@ -216,6 +217,10 @@ private:
 
 }  // namespace
 
+bool is_too_sure(const Report& report, std::size_t rows, std::size_t features) {
+    return report.stop_reason == StopReason::separated || rows < 10 * features;
+}
+
 double fit_temperature(const Predictor& predictor, const Report& report, const Examples& examples,
                        const Options& options, bool may_train, const ProgressCallback& progress) {
     return Calibration(examples, plane_count(predictor), options)
@@ -230,18 +235,18 @@ double train_and_calibrate(const std::function<Trained()>& train, const Examples
     check_labels(examples, classes);
     Calibration calibration(examples, plane_count(classes), resolved);
     std::optional<Trained> trained;
-    std::atomic<bool> failed = false;
+    std::atomic<bool> unwanted = false;
     const auto run_training = [&] {
         try {
-            trained.emplace(train());
+            unwanted = trained.emplace(train()).report.stop_reason == StopReason::interrupted;
         } catch (...) {
-            failed = true;
+            unwanted = true;
             throw;
         }
     };
     const auto run_fold = [&] {
         try {
-            calibration.add_fold([&](const Progress& /*progress*/) { return !failed; });
+            calibration.add_fold([&](const Progress& /*progress*/) { return !unwanted; });
         } catch (const std::exception&) {
             // The training meets the same fault, or else the fold is tried again below.
         }

@@ -83,7 +83,8 @@ public:
         const char* end = index_blocks(text);
         const bool is_last = end == nullptr;
         if (!is_last && rows == 0) return false;
-        file_ = text.take(is_last ? file_.view.size() : static_cast<std::size_t>(end - file_.view.data()));
+        file_ = text.take(is_last ? file_.view.size()
+                                  : static_cast<std::size_t>(end - file_.view.data()));
         bytes = file_.view.size();
         if (is_last) check_count(first_row + rows);
         return rows != 0 || notes.size() != notes_before;
@@ -192,7 +193,8 @@ private:
         } catch (const UnclosedQuote& quote) {
             stopped = !sees_end;
             if (!stopped) {
-                throw InputError(locate_line(file_, quote.place) + ": a quote opens a value here, and none closes it");
+                throw InputError(locate_line(file_, quote.place) +
+                                 ": a quote opens a value here, and none closes it");
             }
         }
         if (!stopped && rows != 0 && first_row + rows > 2 && is_total(reader.split(last))) {
@@ -203,7 +205,8 @@ private:
                 fmt::format("passed over the last line, which has totals: {}", in_quotes(last)));
         }
         if (!stopped && sees_end) return nullptr;
-        if (text.portion().eager || rows < block_rows || rows % block_rows == 0) return end_of(last);
+        if (text.portion().eager || rows < block_rows || rows % block_rows == 0)
+            return end_of(last);
         rows -= rows % block_rows;
         return before_block;
     }
@@ -250,11 +253,15 @@ private:
 
 }  // namespace
 
-std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text, const DataFile& file, const CsvHints& hints) {
-    return [&text, file, hints, layout = std::optional<CsvTable>(), is_fresh = true]() mutable -> std::optional<std::unique_ptr<Table>> {
+std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text,
+                                                                  const DataFile& file,
+                                                                  const CsvHints& hints) {
+    return [&text, file, hints, layout = std::optional<CsvTable>(),
+            is_fresh = true]() mutable -> std::optional<std::unique_ptr<Table>> {
         while (is_fresh || !text.is_used_up()) {
             if (!std::exchange(is_fresh, false)) text.read_more();
-            auto table = layout ? std::make_unique<CsvTable>(*layout) : std::make_unique<CsvTable>(text.lines(), file, hints);
+            auto table = layout ? std::make_unique<CsvTable>(*layout)
+                                : std::make_unique<CsvTable>(text.lines(), file, hints);
             if (layout) table->look_at(text.lines());
             if (!table->take_rows(text)) continue;
             if (!text.is_used_up()) layout = table->successor();

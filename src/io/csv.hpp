@@ -13,6 +13,8 @@ constexpr std::size_t most_columns = 10'000'000;
 
 /// Finds the layout of delimited UTF-8 text that has had its first read, and gives one piece after
 /// another. The last may have no rows, if it has a note.
-std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text, const DataFile& file, const CsvHints& hints);
+std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text,
+                                                                  const DataFile& file,
+                                                                  const CsvHints& hints);
 
 }  // namespace rosenblatt

@@ -40,7 +40,8 @@ struct Bzip2 {
 
     /// "BZh" could begin a line of text, so the mark of the first block must follow.
     static bool begins(std::string_view start) {
-        return start.starts_with("BZh") && start.size() > 4 && (start.substr(4).starts_with("1AY&SY") || start[4] == '\x17');
+        return start.starts_with("BZh") && start.size() > 4 &&
+               (start.substr(4).starts_with("1AY&SY") || start[4] == '\x17');
     }
     bool open(unsigned /*threads*/) { return BZ2_bzDecompressInit(&stream, 0, 0) == BZ_OK; }
     void close() { BZ2_bzDecompressEnd(&stream); }
@@ -83,7 +84,9 @@ public:
 
     std::size_t read(std::span<char> room) override {
         while (true) {
-            if (!codec_) packed_.drop(std::min(packed_.held().size(), packed_.held().find_first_not_of('\0')));
+            if (!codec_)
+                packed_.drop(
+                    std::min(packed_.held().size(), packed_.held().find_first_not_of('\0')));
             if (packed_.held().empty() && !is_full_ && !packed_.has_ended()) {
                 packed_.read_more(1U << 18U);
                 continue;
@@ -112,7 +115,8 @@ private:
         }
         auto& stream = codec_->stream;
         const std::size_t offered = std::min(packed_.held().size(), std::size_t{1} << 30U);
-        stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(packed_.held().data()));
+        stream.next_in =
+            reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(packed_.held().data()));
         stream.avail_in = static_cast<unsigned>(offered);
         stream.next_out = reinterpret_cast<decltype(stream.next_out)>(room.data());
         stream.avail_out = static_cast<unsigned>(room.size());

@@ -79,14 +79,16 @@ void IdxReader::check_labels(const IdxReader& labels) const {
                                      labels.input_.name(), grouped(labels.columns_)));
     }
     if (labels.rows_ != rows_) {
-        throw InputError(fmt::format("{} has {}, but {} has {}", input_.name(), counted(rows_, "row"),
-                                     labels.input_.name(), counted(labels.rows_, "label")));
+        throw InputError(fmt::format("{} has {}, but {} has {}", input_.name(),
+                                     counted(rows_, "row"), labels.input_.name(),
+                                     counted(labels.rows_, "label")));
     }
 }
 
 std::size_t IdxReader::rows_in(std::size_t bytes) const {
     // A row costs more in memory than a few bytes do in the file.
-    return std::clamp<std::size_t>(bytes / std::max<std::size_t>(row_size_, 16), 1, rows_ - rows_read_);
+    return std::clamp<std::size_t>(bytes / std::max<std::size_t>(row_size_, 16), 1,
+                                   rows_ - rows_read_);
 }
 
 IdxArray IdxReader::next(std::size_t rows) {

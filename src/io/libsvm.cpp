@@ -175,19 +175,21 @@ bool looks_like_libsvm(std::string_view text) {
 }
 
 std::function<std::optional<LibsvmData>()> libsvm_reader(TextPieces& text, const Workers& workers) {
-    return [&text, workers, is_fresh = true, has_rows = false]() mutable -> std::optional<LibsvmData> {
-        while (!text.is_used_up()) {
-            if (!std::exchange(is_fresh, false)) text.read_more();
-            const std::size_t size = text.lines().view.size();
-            if (size == 0) continue;
-            LibsvmData data = read_libsvm(text.take(size), workers);
-            if (data.labels.empty()) continue;
-            has_rows = true;
-            return data;
-        }
-        if (!has_rows) throw InputError(fmt::format("{} has no rows of data", text.input().name()));
-        return std::nullopt;
-    };
+    return
+        [&text, workers, is_fresh = true, has_rows = false]() mutable -> std::optional<LibsvmData> {
+            while (!text.is_used_up()) {
+                if (!std::exchange(is_fresh, false)) text.read_more();
+                const std::size_t size = text.lines().view.size();
+                if (size == 0) continue;
+                LibsvmData data = read_libsvm(text.take(size), workers);
+                if (data.labels.empty()) continue;
+                has_rows = true;
+                return data;
+            }
+            if (!has_rows)
+                throw InputError(fmt::format("{} has no rows of data", text.input().name()));
+            return std::nullopt;
+        };
 }
 
 }  // namespace rosenblatt

@@ -80,7 +80,8 @@ inline std::size_t line_number(std::string_view text, const char* place) {
 
 /// Such as "loans.csv, line 412".
 inline std::string locate_line(const Bytes& file, const char* place) {
-    return file.name + ", line " + std::to_string(file.lines_before + line_number(file.view, place));
+    return file.name + ", line " +
+           std::to_string(file.lines_before + line_number(file.view, place));
 }
 
 }  // namespace rosenblatt

@@ -53,8 +53,8 @@ std::optional<std::uint64_t> OpenFile::size() const {
 std::size_t OpenFile::read_at(std::uint64_t place, std::span<char> room) const {
     std::size_t done = 0;
     while (done < room.size()) {
-        const ssize_t count = pread(descriptor(), &room[done], room.size() - done,
-                                    static_cast<off_t>(place + done));
+        const ssize_t count =
+            pread(descriptor(), &room[done], room.size() - done, static_cast<off_t>(place + done));
         if (count == 0) break;
         if (count > 0) done += static_cast<std::size_t>(count);
         if (count < 0 && errno != EINTR) throw_errno("read", name_);

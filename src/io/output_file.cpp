@@ -35,7 +35,8 @@ fs::path follow_links(fs::path path) {
 template <class Create>
 void OutputFile::name_temporary(Create create) {
     for (unsigned attempt = 0; temporary_.empty(); ++attempt) {
-        const fs::path path = target_.parent_path() / fmt::format(".rosenblatt-{}-{}", getpid(), attempt);
+        const fs::path path =
+            target_.parent_path() / fmt::format(".rosenblatt-{}-{}", getpid(), attempt);
         if (create(path.c_str()) >= 0) {
             temporary_ = path;
         } else if (errno != EEXIST) {
@@ -58,12 +59,13 @@ OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
 #ifdef O_TMPFILE
         // Until it has a name, a file goes with the process, however that ends.
         if (access("/proc/self/fd", X_OK) == 0) {
-            descriptor_ = open((target_.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+            descriptor_ =
+                open((target_.parent_path() / ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
         }
 #endif
         if (descriptor_ < 0) {
-            name_temporary([&](const char* path) {
-                return descriptor_ = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+            name_temporary([&](const char* name) {
+                return descriptor_ = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
             });
         }
         if (exists && descriptor_ >= 0) fchmod(descriptor_, mode);
@@ -89,7 +91,9 @@ void OutputFile::write(std::string_view bytes) {
 void OutputFile::commit() {
     if (!target_.empty()) {
         const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
-        name_temporary([&](const char* path) { return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW); });
+        name_temporary([&](const char* path) {
+            return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+        });
     }
     if (close(std::exchange(descriptor_, -1)) != 0) throw_errno("write", name_);
     if (temporary_.empty()) return;

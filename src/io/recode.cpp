@@ -14,7 +14,9 @@ namespace {
 class Recoding final : public Stream {
 public:
     Recoding(Input text, iconv_t converter, std::string encoding)
-        : text_(std::move(text)), converter_(converter, &iconv_close), encoding_(std::move(encoding)) {}
+        : text_(std::move(text)),
+          converter_(converter, &iconv_close),
+          encoding_(std::move(encoding)) {}
 
     std::size_t read(std::span<char> room) override {
         while (true) {
@@ -22,7 +24,8 @@ public:
             std::size_t left = text_.held().size();
             char* to = room.data();
             std::size_t space = room.size();
-            const bool stuck = left != 0 && iconv(converter_.get(), &from, &left, &to, &space) == SIZE_MAX;
+            const bool stuck =
+                left != 0 && iconv(converter_.get(), &from, &left, &to, &space) == SIZE_MAX;
             const bool is_wrong = stuck && (errno == EILSEQ || text_.has_ended());
             is_full_ = stuck && errno == E2BIG;
             text_.drop(text_.held().size() - left);
@@ -58,7 +61,8 @@ Input to_utf8(Input text, const std::string& encoding) {
     }
     std::string name = text.name();
     const std::size_t size = text.held().size();
-    return {std::make_unique<Recoding>(std::move(text), converter, encoding), std::move(name), size};
+    return {std::make_unique<Recoding>(std::move(text), converter, encoding), std::move(name),
+            size};
 }
 
 }  // namespace rosenblatt

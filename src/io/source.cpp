@@ -29,11 +29,13 @@ bool is_idx(Input& input, const DataFile& file) {
 Input decoded(const OpenFile& open, const DataFile& file, const Workers& workers, bool whole) {
     // Each of xz's threads holds tens of megabytes.
     const unsigned threads = whole ? workers.threads_for_bytes(open.size().value_or(0)) : 1;
-    Input input = decompress(whole ? Input::mapped(open) : Input::reading(open, open.name()), threads);
+    Input input =
+        decompress(whole ? Input::mapped(open) : Input::reading(open, open.name()), threads);
     if (is_idx(input, file)) return input;
     if (input.held().starts_with("PK\x03\x04") || input.held().starts_with("\xd0\xcf\x11\xe0")) {
-        throw InputError(fmt::format(
-            "{} is a spreadsheet or a zip archive\n  (save it as CSV, or unpack it)", input.name()));
+        throw InputError(
+            fmt::format("{} is a spreadsheet or a zip archive\n  (save it as CSV, or unpack it)",
+                        input.name()));
     }
     return file.encoding.empty() ? std::move(input) : to_utf8(std::move(input), file.encoding);
 }
@@ -52,8 +54,7 @@ void hand_over(Reader reader, const std::function<bool(Source&)>& visit, const I
     while (auto piece = reader()) {
         Source source = std::move(*piece);
         if (!visit(source)) return;
-        const double fraction = size == 0 ? 0 : std::min(1.0, static_cast<double>(input.position()) / static_cast<double>(size));
-        if (workers.progress && !workers.progress({"reading", fraction})) throw Cancelled();
+        workers.tell("reading", input.position(), size);
     }
 }
 
@@ -74,11 +75,14 @@ void read_pieces(Inputs inputs, const DataFile& file, const CsvHints& hints, con
     }
     if (inputs.labels) {
         throw OptionError(fmt::format(
-            "--labels is for IDX files, and {} is not one\n  (to name a column, use --label)", input.name()));
+            "--labels is for IDX files, and {} is not one\n  (to name a column, use --label)",
+            input.name()));
     }
     for (; input.held().starts_with("\xef\xbb\xbf"); input.hold_start(3)) input.drop(3);
     TextPieces text(std::move(input), portion);
-    const auto is_binary = [&] { return text.input().held().substr(0, 65536).find('\0') != std::string_view::npos; };
+    const auto is_binary = [&] {
+        return text.input().held().substr(0, 65536).find('\0') != std::string_view::npos;
+    };
     do {
         text.read_more();
     } while (!text.input().has_ended() && trim(text.lines().view).empty() && !is_binary());
@@ -89,7 +93,8 @@ void read_pieces(Inputs inputs, const DataFile& file, const CsvHints& hints, con
     }
     if (file.format ? file.format == Format::libsvm
                     : !file.delimiter && looks_like_libsvm(text.lines().view)) {
-        const Workers parsers = portion.size == Input::everything ? workers : Workers{workers.requested_threads};
+        const Workers parsers =
+            portion.size == Input::everything ? workers : Workers{workers.requested_threads};
         hand_over(libsvm_reader(text, parsers), visit, text.input(), workers, inputs.size);
     } else {
         hand_over(csv_reader(text, file, hints), visit, text.input(), workers, inputs.size);
@@ -117,25 +122,28 @@ Kept keep(const std::string& path, const DataFile& file, const Workers& workers)
         }
     }
     Kept copy = {OpenFile::temporary(), open.name()};
-    for (Input input = decoded(open, file, workers, false); !input.has_ended() || !input.held().empty();) {
+    for (Input input = decoded(open, file, workers, false);
+         !input.has_ended() || !input.held().empty();) {
         input.hold(1U << 20U);
         copy.file.write_at(input.position(), input.held());
         input.drop(input.held().size());
-        if (workers.progress && !workers.progress({"copying", 0})) throw Cancelled();
+        workers.tell("copying", 0, 0);
     }
     return copy;
 }
 
 }  // namespace
 
-Pieces read_in_pieces(const DataFile& file, const CsvHints& hints, const Workers& workers, Portion portion) {
+Pieces read_in_pieces(const DataFile& file, const CsvHints& hints, const Workers& workers,
+                      Portion portion) {
     check(file);
     return [=](const std::function<bool(Source&)>& visit) {
         const bool whole = portion.size == Input::everything;
         const OpenFile open = OpenFile::for_reading(file.path);
         Inputs inputs = {decoded(open, file, workers, whole), {}, open.size().value_or(0)};
         if (!file.labels_path.empty())
-            inputs.labels = decoded(OpenFile::for_reading(file.labels_path), as_idx, workers, whole);
+            inputs.labels =
+                decoded(OpenFile::for_reading(file.labels_path), as_idx, workers, whole);
         read_pieces(std::move(inputs), file, hints, workers, portion, visit);
     };
 }

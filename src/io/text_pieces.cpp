@@ -23,8 +23,10 @@ void TextPieces::read_more() {
     } else if (is_full()) {
         if (wanted_ >= longest_line) {
             const Bytes text = lines();
-            throw InputError(fmt::format("{}: the next row is longer than {} MB, the limit, or has a quote that is never closed",
-                                         locate_line(text, text.view.data()), longest_line >> 20U));
+            throw InputError(
+                fmt::format("{}: the next row is longer than {} MB, the limit, or has a quote that "
+                            "is never closed",
+                            locate_line(text, text.view.data()), longest_line >> 20U));
         }
         wanted_ *= 2;
     }
@@ -34,7 +36,8 @@ void TextPieces::read_more() {
         const auto deadline = std::chrono::steady_clock::now() + 2 * patience;
         if (is_stuck_) input_.read_more(wanted_);
         while (!input_.has_ended() && input_.held().size() < wanted_ &&
-               input_.is_ready(std::chrono::steady_clock::now() < deadline ? patience : patience.zero())) {
+               input_.is_ready(std::chrono::steady_clock::now() < deadline ? patience
+                                                                           : patience.zero())) {
             input_.read_more(wanted_);
         }
     } else {

@@ -26,7 +26,9 @@ public:
     [[nodiscard]] const Input& input() const { return input_; }
     [[nodiscard]] bool is_used_up() const { return input_.has_ended() && input_.held().empty(); }
     /// Whether more is sure to be at hand.
-    [[nodiscard]] bool is_full() const { return !input_.has_ended() && input_.held().size() >= wanted_; }
+    [[nodiscard]] bool is_full() const {
+        return !input_.has_ended() && input_.held().size() >= wanted_;
+    }
 
     /// The whole lines at hand. Valid until `read_more`.
     [[nodiscard]] Bytes lines() const;

@@ -29,7 +29,7 @@ CrossValidation cross_validate(const DataFile& file, std::size_t folds, const Da
     Options each = options;
     each.trace = false;
     std::optional<Training> on_all_rows;
-    if (draw != Draw::nothing) on_all_rows = train(whole, each, progress, draw);
+    if (draw != Draw::nothing) on_all_rows = train(whole, each, progress, {draw});
     whole.dataset.release_rows();
     const std::vector<std::uint32_t> fold_of =
         deal_folds(whole.dataset.examples(), classes, folds, options.seed);
@@ -62,7 +62,9 @@ CrossValidation cross_validate(const DataFile& file, std::size_t folds, const Da
             accuracies[fold] += found[row] == labels[row] ? 1 : 0;
         }
         accuracies[fold] /= static_cast<double>(std::count(held_out.begin(), held_out.end(), 1));
-        if (classes == 2) areas[fold] = area_under_curve(scores, labels, held_out);
+        AreaUnderCurve area;
+        if (classes == 2) area.add(scores, labels, held_out);
+        areas[fold] = std::move(area).result();
     });
 
     Evaluation evaluation = measure(whole.dataset, predictions, whole.classes);

@@ -3,6 +3,7 @@
 // The jobs on a source that is already open, which may be a data frame.
 
 #include "encode/encode.hpp"
+#include "learn/spread.hpp"
 #include "rosenblatt/jobs.hpp"
 
 namespace rosenblatt {
@@ -12,17 +13,21 @@ Needs needs_of(const DataOptions& data, const Options& options);
 /// The user's starting weights are in the file's units, and the learner's are in the encoded ones.
 Options with_encoded_start(Options options, const Schema& schema, std::size_t classes);
 
-/// New rows are rounded as the training rows were.
-Precision precision_of(const Model& model);
-
 /// Gives the model the means and variances of these rows, which explanations rest on.
 void keep_spread(Model& model, const Examples& examples);
+void keep_spread(Model& model, Spread spread);
+
+/// The model's own encoding, for rows whose labels it must all know.
+Encoding encoding_to_resume(const Model& model, const DataOptions& data);
+
+/// Whether every pass so far was over so many rows, and so, it may be assumed, over the same ones.
+bool has_seen_only(const TrainingState& state, std::size_t rows);
 
 Training train(TrainingData read, const Options& options, const ProgressCallback& progress,
-               Draw draw);
+               const Course& course);
 
 Training train(Source& source, const DataOptions& data, const Options& options,
-               const ProgressCallback& progress, Draw draw = Draw::nothing);
+               const ProgressCallback& progress, const Course& course = {});
 
 Predictions predict(const Model& model, Source& source, const DataOptions& data,
                     const Wanted& wanted, const Workers& workers);

@@ -1,6 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "io/csv_writer.hpp"
 #include "io/output_file.hpp"
@@ -115,19 +116,27 @@ void write_file(const std::string& path, std::string_view content) {
     file.commit();
 }
 
-void write_predictions(const Model& model, const Predictions& predictions,
-                       const std::string& path) {
-    OutputFile file(path);
-    const PredictionLines lines(model, predictions, file.is_terminal());
-    std::string text = lines.header();
-    for (std::size_t row = 0; row < predictions.labels.size(); ++row) {
-        lines.append(row, text);
-        if (text.size() < 65536) continue;
-        file.write(text);
-        text.clear();
-    }
-    file.write(text);
-    file.commit();
+Reading write_predictions(const Model& model, const DataFile& file, const std::string& path,
+                          const DataOptions& data, const Wanted& wanted, unsigned threads,
+                          const ProgressCallback& progress) {
+    OutputFile output(path);
+    bool has_header = false;
+    const auto write = [&](const Predictions& part) {
+        const PredictionLines lines(model, part, output.is_terminal());
+        std::string text = std::exchange(has_header, true) ? "" : lines.header();
+        for (std::size_t row = 0; row < part.labels.size(); ++row) {
+            lines.append(row, text);
+            if (text.size() < 65536) continue;
+            output.write(text);
+            text.clear();
+        }
+        output.write(text);
+    };
+    // A progress bar would be drawn over the answers.
+    Reading reading = predict_in_pieces(model, file, write, data, wanted, threads,
+                                        output.is_terminal() ? ProgressCallback() : progress);
+    output.commit();
+    return reading;
 }
 
 }  // namespace rosenblatt

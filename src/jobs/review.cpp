@@ -80,8 +80,7 @@ Training review(Review given, const Rows& matrix) {
 Training review(Review given, Source& table, const DataOptions& data) {
     const Model& model = given.model;
     return review_rows(given,
-                       encode_new_data(table, data, model.schema, nullptr, precision_of(model),
-                                       {0, given.progress}),
+                       new_data_encoder(model, data, Beside::nothing)(table, {0, given.progress}),
                        model.schema);
 }
 

@@ -45,27 +45,65 @@ Predictions decide(const Model& model, const Dataset& dataset, const Wanted& wan
     return found;
 }
 
-}  // namespace
-
-Precision precision_of(const Model& model) {
-    return is_single(model.predictor) ? Precision::float32 : Precision::float64;
-}
-
-Predictions predict(const Model& model, Source& source, const DataOptions& data,
-                    const Wanted& wanted, const Workers& workers) {
-    check(model, wanted);
-    auto kept = keep_columns(source, wanted.keep);
-    Predictions found = decide(
-        model, encode_new_data(source, data, model.schema, nullptr, precision_of(model), workers),
-        wanted, workers.requested_threads);
+Predictions answer(const Model& model, Source& piece, const Encoder& encode, const Wanted& wanted,
+                   const Workers& workers) {
+    auto kept = keep_columns(piece, wanted.keep);
+    Predictions found = decide(model, encode(piece, workers), wanted, workers.requested_threads);
     found.kept = std::move(kept);
     return found;
 }
 
+/// A piece of so many bytes leads to a bounded number of scores.
+std::size_t piece_size(const Model& model) {
+    return std::max<std::size_t>(Portion::usual_size / divide_up(plane_count(model.predictor), 16),
+                                 1U << 16U);
+}
+
+template <class T>
+void append(std::vector<T>& all, std::vector<T>& more, std::ptrdiff_t skipped = 0) {
+    all.insert(all.end(), std::make_move_iterator(more.begin() + skipped),
+               std::make_move_iterator(more.end()));
+}
+
+}  // namespace
+
+Predictions predict(const Model& model, Source& source, const DataOptions& data,
+                    const Wanted& wanted, const Workers& workers) {
+    check(model, wanted);
+    return answer(model, source, new_data_encoder(model, data, Beside::nothing), wanted, workers);
+}
+
+Reading predict_in_pieces(const Model& model, const DataFile& file,
+                          const std::function<void(Predictions)>& take, const DataOptions& data,
+                          const Wanted& wanted, unsigned threads,
+                          const ProgressCallback& progress) {
+    check(model, wanted);
+    const Encoder encode = new_data_encoder(model, data, Beside::nothing);
+    Reading whole;
+    read_in_pieces(file, hints_from(model.schema), {threads, progress},
+                   {piece_size(model), true})([&](Source& piece) {
+        Predictions found = answer(model, piece, encode, wanted, {threads});
+        whole = {found.reading.format, whole.rows + found.reading.rows, found.reading.notes};
+        take(std::move(found));
+        return true;
+    });
+    return whole;
+}
+
 Predictions predict(const Model& model, const DataFile& file, const DataOptions& data,
                     const Wanted& wanted, unsigned threads, const ProgressCallback& progress) {
-    Source source = open_new_data(file, model.schema, {threads, progress});
-    return predict(model, source, data, wanted, {threads, progress});
+    Predictions all;
+    const auto gather = [&](Predictions part) {
+        append(all.labels, part.labels);
+        append(all.scores, part.scores);
+        append(all.probabilities, part.probabilities);
+        append(all.explanations, part.explanations);
+        all.kept.resize(part.kept.size());
+        for (std::size_t i = 0; i < part.kept.size(); ++i)
+            append(all.kept[i], part.kept[i], all.kept[i].empty() ? 0 : 1);
+    };
+    all.reading = predict_in_pieces(model, file, gather, data, wanted, threads, progress);
+    return all;
 }
 
 Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions& data,
@@ -73,18 +111,27 @@ Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions&
                     const ProgressCallback& progress, Draw draw) {
     const Wanted wanted = {.scores = model.classes.names.size() == 2, .threshold = threshold};
     check(model, wanted);
-    Source source = open_new_data(file, model.schema, {threads, progress});
-    const Dataset dataset = encode_new_data(source, data, model.schema, &model.classes,
-                                            precision_of(model), {threads, progress});
-    const Predictions found = decide(model, dataset, wanted, threads);
-    Evaluation evaluation = measure(dataset, found.labels, model.classes);
-    if (wanted.scores)
-        evaluation.auc = area_under_curve(found.scores, dataset.labels, dataset.weights);
-    if (draw != Draw::nothing) {
-        evaluation.picture =
-            plot::draw_model({model.schema, model.classes.names, dataset.examples()},
-                             {model, found.labels, cut_off(model, threshold)});
-    }
+    const Encoder encode = new_data_encoder(model, data, Beside::labels);
+    Scoreboard board(model.classes);
+    AreaUnderCurve area;
+    Picture picture;
+    // A picture is chosen from all the rows.
+    const Portion portion = {draw == Draw::nothing ? piece_size(model) : Input::everything};
+    read_in_pieces(file, hints_from(model.schema), {threads, progress},
+                   portion)([&](Source& piece) {
+        const Dataset dataset = encode(piece, {threads});
+        const Predictions found = decide(model, dataset, wanted, threads);
+        board.add(dataset, found.labels);
+        if (wanted.scores) area.add(found.scores, dataset.labels, dataset.weights);
+        if (draw != Draw::nothing && board.result().reading.rows != 0) {
+            picture = plot::draw_model({model.schema, model.classes.names, dataset.examples()},
+                                       {model, found.labels, cut_off(model, threshold)});
+        }
+        return true;
+    });
+    Evaluation evaluation = board.result();
+    evaluation.auc = std::move(area).result();
+    evaluation.picture = std::move(picture);
     return evaluation;
 }
 

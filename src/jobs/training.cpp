@@ -1,12 +1,18 @@
+#include <fmt/core.h>
+
 #include "evaluate/metrics.hpp"
 #include "jobs/diagnosis.hpp"
 #include "jobs/on_sources.hpp"
+#include "jobs/streaming.hpp"
 #include "learn/spread.hpp"
 #include "learn/start.hpp"
 #include "model/learners.hpp"
 #include "model/units.hpp"
 #include "plot/model_figure.hpp"
+#include "rosenblatt/names.hpp"
 #include "rosenblatt/probability.hpp"
+#include "rosenblatt/trainer.hpp"
+#include "support/text.hpp"
 
 namespace rosenblatt {
 
@@ -31,15 +37,70 @@ Options with_encoded_start(Options options, const Schema& schema, std::size_t cl
 }
 
 void keep_spread(Model& model, const Examples& examples) {
-    Spread spread = spread_of(
-        Batch(examples, column_count(examples.rows), model.classes.names.size(), model.options));
+    keep_spread(model, spread_of(Batch(examples, column_count(examples.rows),
+                                       model.classes.names.size(), model.options)));
+}
+
+void keep_spread(Model& model, Spread spread) {
     if (!std::isfinite(spread.overall)) return;
     model.feature_means = std::move(spread.means);
     model.feature_variances = std::move(spread.variances);
 }
 
+Encoding encoding_to_resume(const Model& model, const DataOptions& data) {
+    const auto encode = [&model, any = new_data_encoder(model, data, Beside::labels_and_weights)](
+                            Source& piece, const Workers& workers) {
+        Dataset dataset = any(piece, workers);
+        if (dataset.unknown_labels.empty()) return dataset;
+        throw InputError(
+            fmt::format("the model has no class {}, and can't learn a new one; its classes are {}",
+                        in_quotes(std::ranges::min_element(dataset.unknown_labels)->first),
+                        some_of(model.classes.names, 12)));
+    };
+    return {model.schema, model.classes, encode};
+}
+
+bool has_seen_only(const TrainingState& state, std::size_t rows) {
+    return !state.visits.empty() && std::ranges::max(state.visits) == state.passes * rows;
+}
+
+namespace {
+
+void require_resumable(const Model& model, const Options& options) {
+    if (!model.state) {
+        throw InputError(
+            fmt::format("this {} model holds nothing to resume from; only those of averaged and "
+                        "primal training do",
+                        name_of(model.options.algorithm)));
+    }
+    if (options.algorithm != model.options.algorithm ||
+        options.multiclass != model.options.multiclass) {
+        throw OptionError(fmt::format("the model is {} and {}, and can be resumed only as that",
+                                      name_of(model.options.algorithm),
+                                      name_of(model.options.multiclass.value())));
+    }
+}
+
+/// Returns the temperature.
+std::optional<double> learn_on(const Model& model, const Examples& examples, Options options,
+                               const ProgressCallback& progress, Learnt& learnt) {
+    Trainer trainer(model.state.value(), options);
+    Report report = trainer.fit(examples, progress);
+    learnt = {trainer.model(), std::move(report), trainer.state()};
+    const std::size_t rows =
+        examples.labels.size() - static_cast<std::size_t>(std::ranges::count(examples.weights, 0));
+    // Only a training on these rows alone can be done again without some of them.
+    if (!has_seen_only(learnt.state.value(), rows) &&
+        is_too_sure(learnt.report, rows, column_count(examples.rows)))
+        return model.temperature;
+    options.epochs = learnt.state.value().passes;
+    return fit_temperature(learnt.predictor, learnt.report, examples, options, true, progress);
+}
+
+}  // namespace
+
 Training train(TrainingData read, const Options& options, const ProgressCallback& progress,
-               Draw draw) {
+               const Course& course) {
     const Options resolved = resolve(options);
     const Examples examples = read.dataset.examples();
     const std::size_t classes = read.classes.names.size();
@@ -49,43 +110,57 @@ Training train(TrainingData read, const Options& options, const ProgressCallback
         learnt = learn(examples, classes, encoded, progress);
         return {learnt.predictor, learnt.report};
     };
-    const double temperature = train_and_calibrate(run, examples, classes, encoded, progress);
+    const std::optional<double> temperature =
+        course.resume != nullptr ? learn_on(*course.resume, examples, encoded, progress, learnt)
+                                 : train_and_calibrate(run, examples, classes, encoded, progress);
+    const bool is_whole_run =
+        course.resume == nullptr && learnt.report.stop_reason != StopReason::interrupted;
     const Units units(read.schema);
     for (Update& update : learnt.report.trace) units.to_file(update.weights, update.bias);
 
     Model model = {std::move(read.schema),      std::move(read.classes),
                    std::move(learnt.predictor), resolved,
                    std::move(learnt.state),     std::move(learnt.dual)};
-    model.temperature =
-        temperature;
+    model.temperature = temperature;
     if (std::holds_alternative<TableSchema>(model.schema)) keep_spread(model, examples);
     const std::vector<Label> predictions = predict(model.predictor, examples.rows, options.threads);
     Evaluation evaluation = measure(read.dataset, predictions, model.classes);
-    if (draw != Draw::nothing) {
-        const auto history = draw == Draw::updates
+    if (course.draw != Draw::nothing) {
+        const auto history = course.draw == Draw::updates && is_whole_run
                                  ? plot::replay(examples, classes, encoded, learnt.report, progress)
                                  : std::nullopt;
         evaluation.picture = plot::draw_model({model.schema, model.classes.names, examples},
                                               {model, predictions}, history);
     }
-    auto diagnosis = diagnose(examples, classes, resolved, learnt.report, progress);
+    auto diagnosis = is_whole_run ? diagnose(examples, classes, resolved, learnt.report, progress)
+                                  : std::nullopt;
     return {std::move(model), std::move(learnt.report), std::move(evaluation),
             std::move(diagnosis)};
 }
 
 Training train(Source& source, const DataOptions& data, const Options& options,
-               const ProgressCallback& progress, Draw draw) {
+               const ProgressCallback& progress, const Course& course) {
+    const Workers workers = {options.threads, progress};
+    const Model* resumed = course.resume;
     TrainingData read =
-        encode_training_data(source, data, needs_of(data, options), {options.threads, progress});
+        resumed == nullptr
+            ? encode_training_data(source, data, needs_of(data, options), workers)
+            : TrainingData{resumed->schema, resumed->classes,
+                           encoding_to_resume(*resumed, data).encode(source, workers)};
     source = {};  // An unpacked file can be as large as the rows.
-    return train(std::move(read), options, progress, draw);
+    return train(std::move(read), options, progress, course);
 }
 
 Training train(const DataFile& file, const DataOptions& data, const Options& options,
-               const ProgressCallback& progress, Draw draw) {
-    resolve(options);  // Bad options are found before a long read.
-    Source source = open_source(file, {}, {options.threads, progress});
-    return train(source, data, options, progress, draw);
+               const ProgressCallback& progress, const Course& course) {
+    const Options resolved = resolve(options);  // Bad options are found before a long read.
+    if (course.resume != nullptr) require_resumable(*course.resume, resolved);
+    if (course.stream) return train_streaming(file, data, options, progress, course);
+    require_room_for(file, data, options);
+    Source source =
+        open_source(file, course.resume != nullptr ? hints_from(course.resume->schema) : CsvHints(),
+                    {options.threads, progress});
+    return train(source, data, options, progress, course);
 }
 
 }  // namespace rosenblatt

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "rosenblatt/error.hpp"
 
@@ -74,17 +75,18 @@ void Batch::drop_rows(bool by_class_weight) {
 
 void Batch::balance_classes() {
     std::vector<double> counts(class_weights_.size());
-    double rows = 0;
     for (std::size_t row = 0; row < labels().size(); ++row) {
-        if (sample_weight(row) == 0) continue;
-        ++counts[static_cast<std::size_t>(labels()[row])];
-        ++rows;
+        if (sample_weight(row) != 0) ++counts[static_cast<std::size_t>(labels()[row])];
     }
-    const auto present = static_cast<double>(
-        std::count_if(counts.begin(), counts.end(), [](double count) { return count > 0; }));
-    for (std::size_t k = 0; k < counts.size(); ++k) {
-        if (counts[k] > 0) class_weights_[k] = rows / (present * counts[k]);
-    }
+    class_weights_ = balanced_weights(std::move(counts));
+}
+
+std::vector<double> balanced_weights(std::vector<double> counts) {
+    const double rows = std::reduce(counts.begin(), counts.end());
+    const auto present =
+        static_cast<double>(std::ranges::count_if(counts, [](double count) { return count > 0; }));
+    for (double& count : counts) count = count > 0 ? rows / (present * count) : 1;
+    return counts;
 }
 
 }  // namespace rosenblatt

@@ -13,6 +13,9 @@ namespace rosenblatt {
 /// Checks all that goes with the rows: their labels, their weights, and which are held out.
 void check_labels(const Examples& examples, std::size_t classes);
 
+/// Given the rows of each class: weights that make the classes weigh the same.
+std::vector<double> balanced_weights(std::vector<double> counts);
+
 /// Checked examples: which of the rows take part in training, and what each weighs.
 class Batch {
 public:

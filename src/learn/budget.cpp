@@ -27,29 +27,33 @@ std::size_t count_nonzeros(const Batch& batch) {
 
 }  // namespace
 
-std::uint64_t epoch_work(const Batch& batch, std::size_t planes) {
+Extent extent_of(const Batch& batch) {
+    return {batch.size(), column_count(batch.rows()), [&batch] { return count_nonzeros(batch); }};
+}
+
+std::uint64_t epoch_work(const Extent& extent, std::size_t planes) {
     constexpr std::size_t per_epoch = 10'000;
     constexpr std::size_t per_row = 48;
     constexpr std::size_t per_test = 8;
     constexpr std::size_t per_sparse_value = 6;
-    const std::size_t values = std::min(batch.size() * column_count(batch.rows()),
-                                        per_sparse_value * count_nonzeros(batch));
-    return per_epoch + batch.size() * (per_row + per_test * planes) + values * planes;
+    const std::size_t values =
+        std::min(extent.rows * extent.columns, per_sparse_value * extent.nonzeros());
+    return per_epoch + extent.rows * (per_row + per_test * planes) + values * planes;
 }
 
-std::uint64_t epoch_limit(const Options& options, const Batch& batch, std::size_t planes) {
+std::uint64_t epoch_limit(const Options& options, const Extent& extent, std::size_t planes) {
     if (options.epochs) return *options.epochs;
     // Each epoch makes an update or is the last, unless a penalty keeps it going.
     if (options.max_updates && !options.penalty.applies()) {
         return std::numeric_limits<std::uint64_t>::max();
     }
     const auto affordable = [&] {
-        return std::max(fewest_epochs, work_in_a_second / epoch_work(batch, planes));
+        return std::max(fewest_epochs, work_in_a_second / epoch_work(extent, planes));
     };
     const LearnerDefaults& usual = defaults_of(options.algorithm);
     if (usual.is_textbook()) return affordable();
 
-    const std::uint64_t rows = batch.size();
+    const std::uint64_t rows = extent.rows;
     std::uint64_t epochs = 20'000 / rows;
     // A kernel fits a few rows in fine detail, as parity needs, only slowly.
     if (options.algorithm == Algorithm::kernel) epochs = std::max(epochs, 4'000'000 / rows / rows);

@@ -65,7 +65,7 @@ public:
           options_(task.options),
           kernel_(kernel),
           planes_(task.planes()),
-          usual_epochs_(epoch_limit(options_, batch_, planes_)),
+          usual_epochs_(epoch_limit(options_, extent_of(batch_), planes_)),
           run_(batch_, options_, planes_, extended_epoch_limit(options_, usual_epochs_),
                task.progress),
           history_(batch_, planes_, options_.learn_bias.value(), std::move(center)),

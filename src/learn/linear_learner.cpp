@@ -13,6 +13,14 @@ namespace rosenblatt {
 namespace {
 
 template <class T>
+void mark_separated(Weights<T>& weights, const Run& run) {
+    for (const Problem& problem : run.problems) {
+        if (problem.stopped == StopReason::separated)
+            std::fill_n(&weights.separated[problem.first_plane], problem.planes, 1);
+    }
+}
+
+template <class T>
 void run_until_stopped(Weights<T>& weights, Run& run, bool whole) {
     std::optional<PlateauWatch<T>> watch;
     // The loss of one search says nothing of progress.
@@ -22,14 +30,11 @@ void run_until_stopped(Weights<T>& weights, Run& run, bool whole) {
     Shortlist<T> shortlist(weights, run);
     while (run.begin_epoch()) {
         if (run.epochs() == 0) std::fill(weights.separated.begin(), weights.separated.end(), 0);
-        run_pass(weights, run, shortlist);
+        run_pass(weights, run, &shortlist);
         run.end_epoch(whole);
         if (watch) watch->end_epoch(run.epochs());
     }
-    for (const Problem& problem : run.problems) {
-        if (problem.stopped == StopReason::separated)
-            std::fill_n(&weights.separated[problem.first_plane], problem.planes, 1);
-    }
+    mark_separated(weights, run);
 }
 
 }  // namespace
@@ -105,8 +110,42 @@ Report LinearLearner::fit(const Batch& batch, const ProgressCallback& progress,
         require_finite(batch.rows(), batch.weights());
     }
     const std::size_t planes = plane_count(classes_);
-    Run run(batch, options_, planes, epoch_limit(options_, batch, planes), progress, observer);
+    Run run(batch, options_, planes, epoch_limit(options_, extent_of(batch), planes), progress,
+            observer);
     return run_epochs(run, true);
+}
+
+Report LinearLearner::fit(const Parts& parts, std::uint64_t epochs,
+                          const ProgressCallback& progress) {
+    Batch batch = check({Dense<double>{{}, 0, features_}, {}});
+    Run run(batch, options_, plane_count(classes_), epochs, progress);
+    const auto with_weights = [&](auto use) {
+        std::visit([&](const auto& matrix) { use(weights_for(matrix)); }, batch.rows());
+    };
+    const auto passes_of = [](const auto& kept) -> std::uint64_t {
+        if constexpr (requires { kept.passes; }) return kept.passes;
+        return 0;
+    };
+    for (std::uint64_t pass = std::visit(passes_of, current_); run.begin_epoch(); ++pass) {
+        parts(pass, [&](const Examples& examples, double from, double to) {
+            batch = check(examples);
+            run.part = {from, to};
+            with_weights([&](auto& weights) {
+                std::fill(weights.separated.begin(), weights.separated.end(), 0);
+                weights.passes = pass;
+                try {
+                    run_pass(weights, run);
+                } catch (const NotFinite&) {
+                    explain_not_finite(batch.rows(), batch.weights());
+                }
+            });
+            return !run.running().empty();
+        });
+        run.end_epoch();
+    }
+    // The rows are gone by now, and only their type is used.
+    if (run.epochs() != 0) with_weights([&](auto& weights) { mark_separated(weights, run); });
+    return run.finish();
 }
 
 Report LinearLearner::partial_fit(const Batch& batch, const ProgressCallback& progress) {

@@ -20,11 +20,18 @@ public:
 
     /// Runs epochs until each problem has stopped.
     Report fit(const Batch& batch, const ProgressCallback& progress, const Observer& observer = {});
+    /// Takes a part of an epoch, and where that begins and ends as shares of the whole. Returns
+    /// whether it wants more.
+    using UsePart = std::function<bool(const Examples& part, double from, double to)>;
+    using Parts = std::function<void(std::uint64_t pass, const UsePart& use)>;
+    /// The same, for rows that are at hand only a part at a time.
+    Report fit(const Parts& parts, std::uint64_t epochs, const ProgressCallback& progress);
     /// Makes one pass over rows that are only a part of the data, so a clean pass proves nothing.
     Report partial_fit(const Batch& batch, const ProgressCallback& progress);
 
     void set_options(Options options);
     [[nodiscard]] const Options& options() const { return options_; }
+    [[nodiscard]] std::size_t classes() const { return classes_; }
 
     [[nodiscard]] LinearModel model() const;
     [[nodiscard]] TrainingState state() const;

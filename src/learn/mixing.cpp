@@ -21,6 +21,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "learn/budget.hpp"
 #include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
 
@@ -70,22 +71,10 @@ double effective_partitions(std::span<const std::uint64_t> rows_per_partition, s
 std::uint64_t default_rounds(std::uint64_t rows, double partitions) {
     constexpr double visits_per_partition = 200'000;
     constexpr std::uint64_t most = 1'000;
-    const std::uint64_t epochs =
-        std::clamp(20'000 / rows, defaults_of(Algorithm::averaged).fewest_epochs, most);
+    const std::uint64_t epochs = epoch_limit(resolve({}), {rows, 0, {}}, 1);
     const double wanted = std::min(static_cast<double>(epochs) * std::sqrt(partitions) / 2,
                                    visits_per_partition * partitions / static_cast<double>(rows));
     return std::clamp(static_cast<std::uint64_t>(std::round(wanted)), epochs, most);
-}
-
-std::vector<double> balanced_weights(std::span<const std::uint64_t> rows_per_class,
-                                     std::uint64_t rows) {
-    const auto present = static_cast<std::uint64_t>(
-        std::ranges::count_if(rows_per_class, [](std::uint64_t own) { return own > 0; }));
-    std::vector<double> weights;
-    for (const std::uint64_t own : rows_per_class)
-        weights.push_back(
-            own == 0 ? 1 : static_cast<double>(rows) / static_cast<double>(present * own));
-    return weights;
 }
 
 /// Whether the class weights leave any of the rows something to teach.
@@ -157,8 +146,9 @@ Mixer::Mixer(const Trainer& start, std::span<const std::uint64_t> rows_per_parti
       next_start_(state_.last) {
     require_mixable(options_);
     if (rows_ == 0) throw InputError("there are no rows to learn from, or all weights are zero");
-    class_weights_ =
-        options_.balance_classes ? balanced_weights(rows_per_class, rows_) : options_.class_weights;
+    class_weights_ = options_.balance_classes
+                         ? balanced_weights({rows_per_class.begin(), rows_per_class.end()})
+                         : options_.class_weights;
     if (!class_weights_.empty() && std::reduce(class_weights_.begin(), class_weights_.end()) == 0)
         throw InputError("there are no rows to learn from, as all class weights are zero");
     const double partitions = effective_partitions(rows_per_partition, rows_);

@@ -142,14 +142,14 @@ std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layou
 }
 
 template <class T, class Matrix>
-void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlist<T>& shortlist) {
+void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlist<T>* shortlist) {
     const Batch& batch = run.batch;
     const auto shares = share_out(run, weights.layout(), batch.size() * work_per_row(matrix, 1));
     const std::size_t row_work = work_per_row(matrix, weights.layout().planes);
     // A search mostly ends within a few rows.
     const std::size_t block = std::clamp<std::size_t>(4 * work_per_thread / row_work, 1,
                                                       searches(run.options) ? 16 : largest_block);
-    const bool is_listed = shortlist.prepare();
+    const bool is_listed = shortlist != nullptr && shortlist->prepare();
     std::atomic<bool> failed = false;
 
     const auto run_share = [&](std::size_t share, unsigned worker) {
@@ -160,7 +160,7 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
         };
         try {
             if (is_listed) {
-                walk.through(shortlist, block, after_block);
+                walk.through(*shortlist, block, after_block);
             } else {
                 walk.through(RowOrder(batch.size(), run.options.order.value(), run.options.seed,
                                       weights.passes),
@@ -179,7 +179,7 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
 }  // namespace
 
 template <class T>
-void run_pass(Weights<T>& weights, Run& run, Shortlist<T>& shortlist) {
+void run_pass(Weights<T>& weights, Run& run, Shortlist<T>* shortlist) {
     std::visit(
         [&]<class Matrix>(const Matrix& matrix) {
             if constexpr (std::is_same_v<T, typename Matrix::Value>)
@@ -189,7 +189,7 @@ void run_pass(Weights<T>& weights, Run& run, Shortlist<T>& shortlist) {
     ++weights.passes;
 }
 
-template void run_pass(Weights<float>&, Run&, Shortlist<float>&);
-template void run_pass(Weights<double>&, Run&, Shortlist<double>&);
+template void run_pass(Weights<float>&, Run&, Shortlist<float>*);
+template void run_pass(Weights<double>&, Run&, Shortlist<double>*);
 
 }  // namespace rosenblatt

@@ -8,6 +8,6 @@ namespace rosenblatt {
 
 /// Takes the problems that are still running through the rows once, on as many threads as gain.
 template <class T>
-void run_pass(Weights<T>& weights, Run& run, Shortlist<T>& shortlist);
+void run_pass(Weights<T>& weights, Run& run, Shortlist<T>* shortlist = nullptr);
 
 }  // namespace rosenblatt

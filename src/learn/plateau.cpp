@@ -30,8 +30,9 @@ PlateauWatch<T>::PlateauWatch(const Weights<T>& weights, std::span<Problem> prob
     constexpr double small_rows = 50'000;
     const double smallness = small_rows / static_cast<double>(batch.size());
     if (smallness < 2 || !batch.held_out().empty() || options.penalty.applies()) return;
-    grace_epochs_ = std::min(static_cast<std::uint64_t>(smallness * smallness),
-                             work_in_a_second / 60 / epoch_work(batch, weights.layout().planes));
+    grace_epochs_ =
+        std::min(static_cast<std::uint64_t>(smallness * smallness),
+                 work_in_a_second / 60 / epoch_work(extent_of(batch), weights.layout().planes));
     if (grace_epochs_ <= options.plateau.value().patience) return;
     for (std::size_t i = 0; i < problems.size(); ++i) {
         const Norms norms = norms_of(problems[i]);

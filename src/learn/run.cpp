@@ -33,7 +33,7 @@ Run::Run(const Batch& rows, const Options& chosen, std::size_t planes, std::uint
 
 bool Run::begin_epoch() {
     for (Problem& problem : problems) problem.epoch = {};
-    return report_.epochs < epoch_limit &&
+    return report_.epochs < epoch_limit && !is_last_epoch_ &&
            std::any_of(problems.begin(), problems.end(),
                        [](const Problem& problem) { return !problem.stopped; });
 }
@@ -53,6 +53,7 @@ void Run::end_epoch(bool whole) {
     report_.updates += total.updates;
     report_.updates_per_epoch.push_back(total.updates);
     report_.loss_per_epoch.push_back(total.loss);
+    part = {0, 1};
     // An epoch has a cost of its own, however soon it ends.
     tell_progress(batch.size(), 0);
 }
@@ -64,13 +65,15 @@ Report Run::finish() {
         report_.stop_reason =
             std::max(report_.stop_reason, problem.stopped.value_or(StopReason::max_epochs));
     }
+    if (report_.stop_reason == StopReason::max_epochs && report_.epochs < epoch_limit)
+        report_.stop_reason = StopReason::interrupted;
     return std::move(report_);
 }
 
 std::vector<Problem*> Run::running() {
     std::vector<Problem*> found;
     for (Problem& problem : problems) {
-        if (!problem.stopped) found.push_back(&problem);
+        if (!problem.stopped && problem.updates_left != 0) found.push_back(&problem);
     }
     return found;
 }
@@ -81,13 +84,17 @@ void Run::tell_progress(std::size_t work, double fraction) {
     if (!progress_ || work_untold_ < work_between_calls) return;
     work_untold_ = 0;
     double done =
-        (static_cast<double>(report_.epochs) + fraction) / static_cast<double>(epoch_limit);
+        (static_cast<double>(report_.epochs) + std::lerp(part.first, part.second, fraction)) /
+        static_cast<double>(epoch_limit);
     if (options.max_updates) {
         const double most =
             static_cast<double>(*options.max_updates) * static_cast<double>(problems.size());
         done = std::max(done, static_cast<double>(report_.updates) / most);
     }
-    if (!progress_({"training", done, &report_})) throw Cancelled();
+    const bool resumable =
+        options.algorithm == Algorithm::primal || options.algorithm == Algorithm::averaged;
+    if (!progress_({"training", done, &report_, resumable ? &is_last_epoch_ : nullptr}))
+        throw Cancelled();
 }
 
 void Run::tell(Update update) {

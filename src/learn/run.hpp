@@ -50,11 +50,14 @@ public:
     const Options& options;
     const std::uint64_t epoch_limit;
     std::vector<Problem> problems;
+    /// Where the batch begins and ends, as shares of an epoch.
+    std::pair<double, double> part = {0, 1};
 
 private:
     const ProgressCallback& progress_;
     Observer observer_;
     Report report_;
+    bool is_last_epoch_ = false;
     std::size_t work_untold_ = 0;
     std::size_t numbers_traced_ = 0;
     /// For the trace of a dual form on few rows.

@@ -16,6 +16,19 @@ struct Spread {
     double overall = 0;
 };
 
+class SpreadSums {
+public:
+    void add(const Batch& batch);
+    [[nodiscard]] Spread result() const;
+
+private:
+    /// Sums about the first row keep their digits when the rows lie far from zero.
+    std::vector<double> origin_;
+    std::vector<double> sums_;
+    std::vector<double> squares_;
+    std::size_t rows_ = 0;
+};
+
 Spread spread_of(const Batch& batch);
 
 }  // namespace rosenblatt

@@ -35,6 +35,7 @@ Report Trainer::partial_fit(const Examples& batch, const ProgressCallback& progr
 
 void Trainer::set_options(const Options& options) { learner_->set_options(resumable(options)); }
 const Options& Trainer::options() const { return learner_->options(); }
+std::size_t Trainer::classes() const { return learner_->classes(); }
 LinearModel Trainer::model() const { return learner_->model(); }
 TrainingState Trainer::state() const { return learner_->state(); }
 

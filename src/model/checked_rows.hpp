@@ -16,6 +16,8 @@ public:
     CheckedRows(const Rows& rows, std::size_t features, unsigned threads);
     CheckedRows(const CheckedRows&) = delete;
     CheckedRows& operator=(const CheckedRows&) = delete;
+    CheckedRows(CheckedRows&&) = default;
+    CheckedRows& operator=(CheckedRows&&) = default;
 
     [[nodiscard]] const Rows& view() const { return view_; }
 

@@ -83,6 +83,7 @@ void list_fields(auto field, Is<TableSchema> auto& schema) {
     field("width", schema.width);
     field("label_position", schema.label_position);
     field("label_name", schema.label_name);
+    field("weight_name", schema.weight_name);
 }
 
 template <class T>

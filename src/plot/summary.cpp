@@ -71,10 +71,11 @@ void add_equation(Facts& facts, const Model& model) {
 
 std::string describe_stop(const Report& report) {
     const std::string_view why =
-        report.stop_reason == StopReason::separated    ? "the classes are separated"
-        : report.stop_reason == StopReason::max_epochs ? "reached the limit on epochs"
-        : report.stop_reason == StopReason::plateau    ? "reached a plateau"
-                                                       : "reached the limit on updates";
+        report.stop_reason == StopReason::separated     ? "the classes are separated"
+        : report.stop_reason == StopReason::max_epochs  ? "reached the limit on epochs"
+        : report.stop_reason == StopReason::plateau     ? "reached a plateau"
+        : report.stop_reason == StopReason::interrupted ? "interrupted"
+                                                        : "reached the limit on updates";
     return fmt::format("{}, after {} and {}", why, counted(report.epochs, "epoch"),
                        counted(report.updates, "update"));
 }

@@ -13,11 +13,13 @@ std::size_t memory_limit() {
                         static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
         rlimit allowed{};
-        if (getrlimit(resource, &allowed) == 0) limit = std::min<std::size_t>(limit, allowed.rlim_cur);
+        if (getrlimit(resource, &allowed) == 0)
+            limit = std::min<std::size_t>(limit, allowed.rlim_cur);
     }
     for (const char* path :
          {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-        if (std::size_t allowed = 0; std::ifstream(path) >> allowed) limit = std::min(limit, allowed);
+        if (std::size_t allowed = 0; std::ifstream(path) >> allowed)
+            limit = std::min(limit, allowed);
     }
     return limit;
 }

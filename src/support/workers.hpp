@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <string_view>
 
@@ -19,14 +20,22 @@ struct Workers {
         return threads_for(bytes, std::size_t{1} << 17U, requested_threads);
     }
 
+    /// Throws Cancelled if the callback says so. A total of 0 is an unknown one.
+    void tell(std::string_view stage, std::uint64_t done, std::uint64_t total) const {
+        const double fraction =
+            total == 0 ? 0
+                       : static_cast<double>(std::min(done, total)) / static_cast<double>(total);
+        if (progress && !progress({stage, fraction})) throw Cancelled();
+    }
+
     /// A parallel_for that reports progress, and can be cancelled.
     template <class Task>
     void run(std::string_view stage, std::size_t count, unsigned threads, Task task) const {
         std::atomic<std::size_t> done = 0;
         parallel_for(count, threads, [&](std::size_t index, unsigned worker) {
             task(index, worker);
-            const double fraction = static_cast<double>(++done) / static_cast<double>(count);
-            if (worker == 0 && progress && !progress({stage, fraction})) throw Cancelled();
+            const std::size_t so_far = ++done;
+            if (worker == 0) tell(stage, so_far, count);
         });
     }
 };

@@ -111,6 +111,16 @@ TYPED_TEST(Exactness, LongRunsNearSeparation) {
     }
 }
 
+TYPED_TEST(Exactness, RowCountsAroundABlock) {
+    std::mt19937_64 random(10);
+    for (std::size_t rows = 1020; rows < 1090; rows += 3) {
+        const auto problem = draw_problem<TypeParam>(rows, 40, 2, Values::gaussian, random);
+        const Options options = {.epochs = 2};
+        EXPECT_EQ(fitted(problem.examples(), 2, options),
+                  PlainRule<TypeParam>(problem, options).model());
+    }
+}
+
 TYPED_TEST(Exactness, EveryThreadCount) {
     std::mt19937_64 random(3);
     const auto problem = draw_problem<TypeParam>(5000, 60, 50, Values::near_ties, random);

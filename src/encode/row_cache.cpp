@@ -1,0 +1,144 @@
+// A row is stored as its label, its number of entries and its weight, then its values and, if it is
+// sparse, their columns.
+
+#include "encode/row_cache.hpp"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "io/bytes.hpp"
+#include "simd/row.hpp"
+
+namespace rosenblatt {
+namespace {
+
+struct Head {
+    Label label;
+    std::uint32_t entries;
+    double weight;
+};
+
+template <class Item>
+void put(std::string& bytes, const Item* items, std::size_t count) {
+    if (count != 0) bytes.append(reinterpret_cast<const char*>(items), count * sizeof(Item));
+}
+
+template <class Item>
+void get(const char*& bytes, Item* items, std::size_t count) {
+    std::memcpy(items, bytes, count * sizeof(Item));
+    bytes += count * sizeof(Item);
+}
+
+}  // namespace
+
+RowCache::RowCache(std::size_t classes, std::size_t chunk_size)
+    : chunk_size_(chunk_size), rows_per_class_(classes) {}
+
+void RowCache::append(const Dataset& dataset) {
+    std::visit([&](const auto& matrix) { append_rows(matrix, dataset); }, dataset.rows);
+}
+
+template <class Matrix>
+void RowCache::append_rows(const Matrix& matrix, const Dataset& dataset) {
+    kind_ = Matrix{};
+    columns_ = matrix.columns;
+    for (std::size_t row = 0; row < matrix.rows; ++row) {
+        const auto x = row_at(matrix, row);
+        const Head head = {dataset.labels[row], static_cast<std::uint32_t>(x.size),
+                           dataset.weights.empty() ? 1 : dataset.weights[row]};
+        if (head.weight == 0) continue;
+        has_weights_ |= head.weight != 1;
+        nonzeros_ += x.size - static_cast<std::size_t>(std::count(x.values, x.values + x.size, 0));
+        ++rows_per_class_[static_cast<std::size_t>(head.label)];
+        put(unwritten_, &head, 1);
+        put(unwritten_, x.values, x.size);
+        if constexpr (RowOf<Matrix>::is_sparse) put(unwritten_, x.indices, x.size);
+
+        ++chunks_.back().rows;
+        chunks_.back().entries += head.entries;
+        const std::uint64_t end = written_ + unwritten_.size();
+        if (end - chunks_.back().place >= chunk_size_) chunks_.push_back({end});
+        if (unwritten_.size() >= 1U << 18U) flush();
+    }
+}
+
+void RowCache::flush() {
+    file_.write_at(written_, unwritten_);
+    written_ += unwritten_.size();
+    unwritten_.clear();
+}
+
+void RowCache::finish() {
+    flush();
+    if (chunks_.back().rows != 0) chunks_.push_back({written_});
+}
+
+Dataset RowCache::read(std::span<const std::size_t> chosen) const {
+    Dataset dataset;
+    std::visit([&]<class Matrix>(const Matrix& /*kind*/) { read_rows<Matrix>(chosen, dataset); },
+               kind_);
+    return dataset;
+}
+
+template <class Matrix>
+void RowCache::read_rows(std::span<const std::size_t> chosen, Dataset& dataset) const {
+    constexpr bool sparse = RowOf<Matrix>::is_sparse;
+    const bool is_scattered =
+        !chosen.empty() && chosen.back() - chosen.front() >= 2 * chosen.size();
+    std::size_t rows = 0;
+    std::size_t entries = 0;
+    for (const std::size_t chunk : chosen) {
+        rows += chunks_[chunk].rows;
+        entries += chunks_[chunk].entries;
+#ifdef POSIX_FADV_WILLNEED
+        // A disk is far quicker when it knows of many reads at once.
+        if (is_scattered) {
+            posix_fadvise(file_.descriptor(), static_cast<off_t>(chunks_[chunk].place),
+                          static_cast<off_t>(bytes_in(chunk)), POSIX_FADV_WILLNEED);
+        }
+#endif
+    }
+    dataset.labels.resize(rows);
+    dataset.weights.resize(has_weights_ ? rows : 0);
+    const auto fill = [&]<class Index>(Index /*type*/) {
+        const auto values = dataset.allocate<typename Matrix::Value>(entries);
+        const auto indices = dataset.allocate<Index>(sparse ? entries : 0);
+        const auto offsets = dataset.allocate<Index>(sparse ? rows + 1 : 0);
+        std::vector<char> bytes;
+        std::size_t row = 0;
+        std::size_t entry = 0;
+        for (const std::size_t chunk : chosen) {
+            bytes.resize(bytes_in(chunk));
+            if (file_.read_at(chunks_[chunk].place, bytes) != bytes.size()) {
+                errno = EIO;
+                throw_errno("read", file_.name());
+            }
+            const char* at = bytes.data();
+            for (const std::size_t last = row + chunks_[chunk].rows; row < last; ++row) {
+                Head head{};
+                get(at, &head, 1);
+                dataset.labels[row] = head.label;
+                if (has_weights_) dataset.weights[row] = head.weight;
+                get(at, values.data() + entry, head.entries);
+                if constexpr (sparse) get(at, indices.data() + entry, head.entries);
+                entry += head.entries;
+                if constexpr (sparse) offsets[row + 1] = static_cast<Index>(entry);
+            }
+        }
+        if constexpr (sparse) {
+            dataset.rows = Matrix{values, indices, offsets, rows, columns_};
+        } else {
+            dataset.rows = Matrix{values, rows, columns_};
+        }
+    };
+    if constexpr (sparse) {
+        fill(typename decltype(Matrix::indices)::value_type{});
+    } else {
+        fill(std::int32_t{});
+    }
+}
+
+}  // namespace rosenblatt

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "encode/dataset.hpp"
+#include "io/open_file.hpp"
+
+namespace rosenblatt {
+
+/// Encoded rows in a temporary file, in small chunks that can be read back in any order.
+class RowCache {
+public:
+    RowCache(std::size_t classes, std::size_t chunk_size);
+
+    /// Leaves out the rows of weight 0. Every dataset must have rows of the same kind.
+    void append(const Dataset& dataset);
+    /// Must follow the last `append`.
+    void finish();
+
+    [[nodiscard]] std::size_t chunks() const { return chunks_.size() - 1; }
+    [[nodiscard]] std::size_t bytes_in(std::size_t chunk) const {
+        return chunks_[chunk + 1].place - chunks_[chunk].place;
+    }
+    [[nodiscard]] std::uint64_t bytes() const { return chunks_.back().place; }
+    [[nodiscard]] std::uint64_t nonzeros() const { return nonzeros_; }
+    [[nodiscard]] const std::vector<double>& rows_per_class() const { return rows_per_class_; }
+
+    /// The rows of these chunks, which must be in rising order.
+    [[nodiscard]] Dataset read(std::span<const std::size_t> chosen) const;
+
+private:
+    struct Chunk {
+        std::uint64_t place = 0;
+        std::uint32_t rows = 0;
+        std::uint32_t entries = 0;
+    };
+
+    template <class Matrix>
+    void append_rows(const Matrix& matrix, const Dataset& dataset);
+    template <class Matrix>
+    void read_rows(std::span<const std::size_t> chosen, Dataset& dataset) const;
+    void flush();
+
+    OpenFile file_ = OpenFile::temporary();
+    std::size_t chunk_size_;
+    /// The last is still being filled.
+    std::vector<Chunk> chunks_ = {{}};
+    std::string unwritten_;
+    std::uint64_t written_ = 0;
+
+    /// An empty matrix of the rows' kind.
+    Rows kind_;
+    std::size_t columns_ = 0;
+    bool has_weights_ = false;
+    std::uint64_t nonzeros_ = 0;
+    std::vector<double> rows_per_class_;
+};
+
+}  // namespace rosenblatt
