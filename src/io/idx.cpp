@@ -69,7 +69,9 @@ IdxReader::IdxReader(Input input) : input_(std::move(input)) {
     std::size_t total = 0;
     overflows |= __builtin_mul_overflow(columns_, size_of_type(type_), &row_size_);
     overflows |= __builtin_mul_overflow(rows_, row_size_, &total);
-    if (overflows || total == SIZE_MAX || (total == 0 && !input_.held().empty())) reject_size();
+    if (overflows || total == SIZE_MAX ||
+        ((total == 0 || input_.has_ended()) && total != input_.held().size()))
+        reject_size();
     if (total == 0) throw InputError(fmt::format("{} has no rows of data", name));
 }
 
