@@ -20,11 +20,12 @@ struct ShiftedSums {
     Moments range;
     double origin = 0;
     double sum = 0;
+    unsigned count = 0;
 
     void add(double value) {
-        if (range.count == 0) origin = value;
+        if (count++ == 0) [[unlikely]]
+            origin = value;
         const double offset = value - origin;
-        ++range.count;
         sum += offset;
         range.squares += offset * offset;
         range.lowest = std::min(range.lowest, value);
@@ -32,10 +33,10 @@ struct ShiftedSums {
     }
 
     [[nodiscard]] Moments moments() const {
-        if (range.count == 0) return {};
-        const double shift = sum / range.count;
-        return {range.count, origin + shift, range.squares - sum * shift, range.lowest,
-                range.highest};
+        if (count == 0) return {};
+        const double shift = sum / count;
+        return {static_cast<double>(count), origin + shift, range.squares - sum * shift,
+                range.lowest, range.highest};
     }
 };
 
@@ -79,11 +80,14 @@ void profile_block(const Table& table, std::size_t block, const ProfilePlan& pla
         const std::string_view label = cells[*roles.label].text;
         if (plan.encoder != nullptr ? plan.encoder->encode(label) < 0 : is_missing(label)) return;
         ++rows;
-        for (std::size_t i = 0; i < sums.size(); ++i) {
-            const Cell& cell = cells[roles.features[i]];
-            if (cell.is_number() && plan.collect[i] < Collect::spellings) {
-                sums[i].add(cell.number);
-                if (plan.collect[i] == Collect::candidate && is_early)
+        const std::span features = roles.features;
+        const std::span collect = plan.collect;
+        const std::span own = sums;
+        for (std::size_t i = 0; i < features.size(); ++i) {
+            const Cell& cell = cells[features[i]];
+            if (cell.is_number() && collect[i] < Collect::spellings) [[likely]] {
+                own[i].add(cell.number);
+                if (collect[i] == Collect::candidate && is_early)
                     found.columns[i].values.push_back(cell.number);
             } else if (plan.collect[i] != Collect::words) {
                 count_text(found.columns[i].words, roles.features[i]);

@@ -54,6 +54,7 @@ public:
     CsvTable(Bytes text, const DataFile& file, const CsvHints& hints) : file_(std::move(text)) {
         source = file_.name;
         std::string_view rest = file_.view;
+        require_few_columns(rest);
         const std::optional<char> declared = take_declared_delimiter(rest);
         dialect_.delimiter = file.delimiter ? *file.delimiter
                              : declared     ? *declared
@@ -108,6 +109,20 @@ public:
     }
 
 private:
+    /// Before the cells of such a line can fill the memory.
+    void require_few_columns(std::string_view text) const {
+        const std::string_view line(text.data(), LineEnds(text).find(text.data()));
+        if (line.size() <= most_columns || line.find('"') != std::string_view::npos) return;
+        for (const char delimiter : {',', ';', '\t'})
+            check_columns(1 + static_cast<std::size_t>(std::ranges::count(line, delimiter)));
+    }
+
+    void check_columns(std::size_t count) const {
+        if (count <= most_columns) return;
+        throw InputError(fmt::format("{} has {} columns; the limit is {}", source, grouped(count),
+                                     grouped(most_columns)));
+    }
+
     void check_count(std::size_t count) const {
         if (count == 0) throw InputError(fmt::format("{} has no rows of data", source));
         if (promised_rows_ && *promised_rows_ != static_cast<double>(count)) {
@@ -134,10 +149,7 @@ private:
             return read_top(from(sample[1].record.data()), file, hints);
         }
         const Top top = find_top(file_, sample, file.header, hints);
-        if (top.width > most_columns) {
-            throw InputError(fmt::format("{} has {} columns; the limit is {}", source,
-                                         grouped(top.width), grouped(most_columns)));
-        }
+        check_columns(top.width);
         const std::size_t lines_above = top.notes + (top.has_header ? 1 : 0);
         dialect_.width = top.width;
         dialect_.marks = find_decimal_marks(Sample(sample).subspan(lines_above), dialect_);

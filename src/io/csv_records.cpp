@@ -88,24 +88,46 @@ std::span<const Cell> RecordReader::split(std::string_view record) {
     if (delimiter_ == ' ') record = trim(record);
     const char* at = record.data();
     const char* end = at + record.size();
-    for (std::size_t column = 0;; ++at) {
-        while (at != end && is_padding(*at)) ++at;
-        if (column == cells_.size()) cells_.resize(2 * column + 16);
-        const DecimalMark mark =
-            column < dialect_.marks.size() ? dialect_.marks[column] : DecimalMark::likely_point;
-        Cell& cell = cells_[column++];
-
+    // Copies, because a write to a cell might otherwise change the members.
+    const char delimiter = delimiter_;
+    Cell* cell = cells_.data();
+    const Cell* room_end = cell + cells_.size();
+    const char* plain = plain_marks_.data();
+    for (;; ++at, ++cell, ++plain) {
+        if (cell == room_end) [[unlikely]] {
+            const std::size_t column = add_columns();
+            cell = &cells_[column];
+            room_end = cells_.data() + cells_.size();
+            plain = &plain_marks_[column];
+        }
+        while (at != end && *at <= ' ' && is_padding(*at)) ++at;
         // A plain number is read where it stands, with no search for the end of its cell.
-        const char plain = plain_mark(mark) == delimiter_ ? '\n' : plain_mark(mark);
-        const char* after = scan_number(at, end, cell.number, plain);
-        if (after != nullptr && (after == end || is_delimiter(*after))) [[likely]] {
-            cell.text = {at, after};
+        double number = 0;
+        const char* after = scan_number(at, end, number, *plain);
+        if (after != nullptr && (after == end || *after == delimiter || is_delimiter(*after)))
+            [[likely]] {
+            *cell = {{at, after}, number};
             at = after;
         } else {
-            at = read_text(at, end, mark, cell);
+            at = read_text(at, end, mark_of(static_cast<std::size_t>(cell - cells_.data())), *cell);
         }
-        if (at == end) return {cells_.data(), column};
+        if (at == end) return {cells_.data(), cell + 1};
     }
+}
+
+DecimalMark RecordReader::mark_of(std::size_t column) const {
+    return column < dialect_.marks.size() ? dialect_.marks[column] : DecimalMark::likely_point;
+}
+
+/// Returns how many there were.
+std::size_t RecordReader::add_columns() {
+    const std::size_t before = cells_.size();
+    cells_.resize(std::max(2 * before, dialect_.width) + 16);
+    for (std::size_t column = before; column < cells_.size(); ++column) {
+        const char plain = plain_mark(mark_of(column));
+        plain_marks_ += plain == delimiter_ ? '\n' : plain;
+    }
+    return before;
 }
 
 const char* RecordReader::read_text(const char* at, const char* end, DecimalMark mark, Cell& cell) {

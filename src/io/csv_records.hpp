@@ -56,6 +56,8 @@ private:
                                             bool& ends_field) const;
     [[nodiscard]] bool swallows_a_row(const char* line_end, const char* close) const;
     [[nodiscard]] bool is_blank(std::string_view record) const;
+    [[nodiscard]] DecimalMark mark_of(std::size_t column) const;
+    std::size_t add_columns();
     const char* read_text(const char* at, const char* end, DecimalMark mark, Cell& cell);
     std::string_view unescape(std::string_view text);
 
@@ -66,6 +68,8 @@ private:
     LineEnds line_ends_;
     ByteFinder quotes_;
     std::vector<Cell> cells_;
+    /// For each cell: the decimal mark that needs no second look.
+    std::string plain_marks_;
     std::deque<std::string> unescaped_;
 };
 

@@ -71,6 +71,7 @@ struct Xz {
     void close() { lzma_end(&stream); }
     Status step(bool is_last) {
         const lzma_ret result = lzma_code(&stream, is_last ? LZMA_FINISH : LZMA_RUN);
+        if (result == LZMA_MEM_ERROR) throw std::bad_alloc();
         if (result == LZMA_STREAM_END) return Status::ended;
         return result == LZMA_OK || result == LZMA_BUF_ERROR ? Status::going : Status::damaged;
     }

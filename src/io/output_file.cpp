@@ -48,6 +48,7 @@ void OutputFile::name_temporary(Create create) {
 OutputFile::OutputFile(std::string path) : name_(std::move(path)) {
     struct stat old {};
     const bool exists = stat(name_.c_str(), &old) == 0;
+    if (!exists && errno == ELOOP) throw_errno("write", name_);
     if (is_standard_output(name_)) {
         name_ = "standard output";
         descriptor_ = dup(STDOUT_FILENO);

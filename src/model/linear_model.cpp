@@ -27,8 +27,9 @@ bool suits_tiles(const Strided& matrix, std::size_t planes) {
 
 template <class Matrix>
 void predict_checked(const Prediction& job, const Matrix& matrix) {
-    // Laying out the weights for the kernels costs as much as a few dense rows do.
-    if (matrix.values.size() < 4 * matrix.columns) {
+    // Laying out the weights for the kernels costs as much as a few dense rows do. A sparse row's
+    // weights lie far apart, so each of its values costs more.
+    if (matrix.values.size() * (RowOf<Matrix>::is_sparse ? 8 : 1) < 4 * matrix.columns) {
         std::vector<double> scratch(job.planes());
         for (std::size_t i = 0; i < matrix.rows; ++i)
             job.decide_plainly(row_at(matrix, i), i, scratch);

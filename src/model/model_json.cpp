@@ -1,6 +1,7 @@
 #include "model/model_json.hpp"
 
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "rosenblatt/names.hpp"
 
@@ -115,7 +116,12 @@ Json write(const T& value) {
 
 template <class T>
 void read(const Json& json, T& value) {
-    if constexpr (Simple<T>) {
+    if constexpr (std::is_unsigned_v<T> && !std::is_same_v<T, bool>) {
+        // A plain conversion would take any number, and is undefined for one such as 1e30.
+        if (!json.is_number_unsigned() || !std::in_range<T>(json.get<std::uint64_t>()))
+            throw OptionError("a count or a place is out of range");
+        json.get_to(value);
+    } else if constexpr (Simple<T>) {
         json.get_to(value);
     } else if constexpr (std::is_enum_v<T>) {
         value = parse_choice<T>(json.get<std::string>());
