@@ -99,7 +99,7 @@ Moments moments_of_dates(const TextMap& texts, std::optional<bool>& day_first) {
 
 /// A word that comes once teaches nothing about other rows, unless the rows are very few.
 std::vector<std::string> useful_words(TextMap counts, std::size_t rows) {
-    std::erase_if(counts, [&](const auto& entry) { return entry.second == 1 && rows >= 200; });
+    counts.erase_if([&](const auto& entry) { return entry.second == 1 && rows >= 200; });
     keep_commonest(counts, most_names);
     std::vector<std::string> words;
     for (const auto& [word, count] : counts) words.push_back(word);
@@ -165,7 +165,7 @@ void describe(Column& column, const ColumnProfile& found, std::size_t rows, Scal
     if (column.kind == ColumnKind::text) column.categories = useful_words(found.words, rows);
     if (column.kind != ColumnKind::category) return;
     TextMap filled = found.words;
-    std::erase_if(filled, [](const auto& entry) { return is_missing(entry.first); });
+    filled.erase_if([](const auto& entry) { return is_missing(entry.first); });
     keep_commonest(filled, most_names);
     column.categories = distinct_names(filled, rows);
 }

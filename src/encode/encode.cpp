@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <unordered_map>
+
 #include "encode/indexed.hpp"
 #include "encode/table_rows.hpp"
 #include "encode/table_schema.hpp"

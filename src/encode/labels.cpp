@@ -80,7 +80,7 @@ void require_few_labels(const TextMap& counts, const std::string& place) {
 Classes choose_classes(TextMap counts, const DataOptions& options, std::size_t fewest,
                        const std::string& place) {
     // NA is a missing label unless it is asked for by name.
-    std::erase_if(counts, [&](const auto& entry) {
+    counts.erase_if([&](const auto& entry) {
         return is_missing(entry.first) &&
                (entry.first.empty() || entry.first != options.positive) &&
                std::count(options.classes.begin(), options.classes.end(), entry.first) == 0;

@@ -55,7 +55,6 @@ std::size_t bytes_of(const TextMap& counts) {
 }
 
 void add_counts(TextMap& total, TextMap& part) {
-    total.merge(part);
     for (const auto& [text, count] : part) tally(total, text, count);
     part = {};
 }

@@ -10,6 +10,7 @@
 #include "encode/words.hpp"
 #include "io/dates.hpp"
 #include "io/numbers.hpp"
+#include "support/memory_limit.hpp"
 #include "support/text.hpp"
 
 namespace rosenblatt {
@@ -117,6 +118,7 @@ private:
             const auto as_index = [](std::size_t number) { return static_cast<Index>(number); };
             std::transform(ends.begin(), ends.end(), offsets.begin(), as_index);
             for (std::size_t i = 0; i < blocks.size(); ++i) {
+                if (i % 256 == 255) release_freed_memory();
                 const Block block = std::move(blocks[i]);
                 const std::size_t start = ends[i * Table::block_rows];
                 std::copy(block.values.begin(), block.values.end(), values.data() + start);
@@ -176,8 +178,7 @@ private:
         table_->require_utf8(row, roles_.features[i], cell.text);
         const TextMap& known = *plans_[i].words;
         for (const std::string_view word : splitter.split(cell.text)) {
-            if (const auto found = known.find(word); found != known.end())
-                words.push_back(found->second);
+            if (const std::size_t* found = known.find(word)) words.push_back(*found);
         }
         std::sort(words.begin(), words.end());
         words.erase(std::unique(words.begin(), words.end()), words.end());

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tuple>
 #include <unordered_set>
 
 #include "io/numbers.hpp"
@@ -42,29 +41,7 @@ void sort_names(std::vector<std::string>& names) {
     }
 }
 
-/// FNV-1a, since std::hash differs between platforms.
-std::uint64_t scramble(std::string_view text) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
-    return hash * 0x9e3779b97f4a7c15;
-}
-
 }  // namespace
-
-std::size_t keep_commonest(TextMap& counts, std::size_t most) {
-    if (counts.size() <= most) return 0;
-    std::vector<std::tuple<std::size_t, std::uint64_t, std::string_view>> ranks;
-    ranks.reserve(counts.size());
-    for (const auto& [text, count] : counts) ranks.emplace_back(count, scramble(text), text);
-    const auto cut = ranks.begin() + static_cast<std::ptrdiff_t>(most);
-    std::nth_element(ranks.begin(), cut, ranks.end(), std::greater());
-    std::size_t dropped = 0;
-    for (const auto& [count, hash, text] : std::span(cut, ranks.end())) {
-        dropped += count;
-        counts.erase(counts.find(text));
-    }
-    return dropped;
-}
 
 std::vector<std::string> distinct_names(const TextMap& counts, std::size_t rows) {
     std::vector<Spelling> spellings;
@@ -76,7 +53,7 @@ std::vector<std::string> distinct_names(const TextMap& counts, std::size_t rows)
     for (const Spelling& spelling : spellings) {
         const auto [place, is_new] = places.emplace(key_of(spelling.text, same_text), texts.size());
         if (is_new) texts.push_back({spelling.text, 0});
-        texts[place->second].count += spelling.count;
+        texts[place].count += spelling.count;
     }
     std::sort(texts.begin(), texts.end());
 
@@ -95,7 +72,7 @@ Vocabulary::Vocabulary(std::span<const std::string> names) {
         exact_.emplace(names[i], i);
         for (std::size_t likeness = 0; likeness < alike_.size(); ++likeness) {
             std::string key = key_of(names[i], likeness);
-            if (key != names[i]) alike_[likeness].emplace(std::move(key), i);
+            if (key != names[i]) alike_[likeness].emplace(key, i);
         }
     }
 }
@@ -105,8 +82,7 @@ std::optional<std::size_t> Vocabulary::find_loosely(std::string_view text) const
         const std::string key = key_of(trim(text), likeness);
         std::size_t first = SIZE_MAX;
         for (const TextMap* names : {&exact_, &alike_[likeness]}) {
-            if (const auto found = names->find(key); found != names->end())
-                first = std::min(first, found->second);
+            if (const std::size_t* found = names->find(key)) first = std::min(first, *found);
         }
         if (first != SIZE_MAX) return first;
     }

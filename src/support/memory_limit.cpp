@@ -6,6 +6,10 @@
 #include <algorithm>
 #include <fstream>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace rosenblatt {
 
 std::size_t memory_limit() {
@@ -22,6 +26,12 @@ std::size_t memory_limit() {
             limit = std::min(limit, allowed);
     }
     return limit;
+}
+
+void release_freed_memory() {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 }  // namespace rosenblatt
