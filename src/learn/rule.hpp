@@ -44,7 +44,11 @@ public:
                 : options.multiclass == Multiclass::joint ? Form::joint
                                                           : Form::each_class),
           margin_(options.margin.value() * options.rate),
-          steps_(planes) {}
+          steps_(planes),
+          problem_of_(form_ == Form::each_class ? planes + 8 : 0) {
+        if (form_ != Form::each_class) return;
+        for (Problem* problem : problems_) problem_of_[problem->first_plane] = problem;
+    }
 
     /// The steps that a row calls for, given its scores. Mostly there are none.
     std::span<const Step> test(const Scores& scores, std::size_t row) {
@@ -70,6 +74,7 @@ public:
             const bool finished =
                 problem->updates_left == 0 || (searches(options_) && problem->epoch.updates != 0);
             if (finished) leave(*problem);
+            if (finished && form_ == Form::each_class) problem_of_[problem->first_plane] = nullptr;
             return finished;
         });
     }
@@ -98,10 +103,16 @@ private:
     void test_each_class(const Scores& scores, std::size_t row, std::size_t label) {
         // A table, because a branch on the label would be mispredicted.
         static constexpr std::array<double, 2> sign = {-1, 1};
-        for (Problem* problem : problems_) {
-            const bool own = problem->first_plane == label;
-            test_plane(scores, *problem, row, sign[own ? 1 : 0],
-                       own ? std::optional(label) : std::nullopt);
+        const auto test_class = [&](std::size_t k) {
+            if (problem_of_[k] == nullptr) return;
+            test_plane(scores, *problem_of_[k], row, sign[k == label ? 1 : 0],
+                       k == label ? std::optional(label) : std::nullopt);
+        };
+        if constexpr (requires { scores.for_each_in_doubt(label, 0, test_class); }) {
+            scores.for_each_in_doubt(
+                label, margin_ == 0 ? 0 : needed(scores.squared_norm_bounds().high), test_class);
+        } else {
+            for (const Problem* problem : problems_) test_class(problem->first_plane);
         }
     }
 
@@ -123,11 +134,12 @@ private:
         record(problem, step, scores.estimate(label) - scores.estimate(rival), gap, exact);
     }
 
+    [[nodiscard]] double needed(double squared_norm) const { return margin_ * (squared_norm + 1); }
+
     /// Whether a value is at most m·η·(‖x‖² + 1).
     template <class Exact>
     [[nodiscard]] bool falls_short(const Scores& scores, Interval value, Exact exact) const {
         if (margin_ == 0) return at_most(value, {0, 0}, [&] { return exact() <= 0; });
-        const auto needed = [&](double squared_norm) { return margin_ * (squared_norm + 1); };
         const Interval norm = scores.squared_norm_bounds();
         return at_most(value, {needed(norm.low), needed(norm.high)},
                        [&] { return exact() <= needed(scores.exact_squared_norm()); });
@@ -161,6 +173,8 @@ private:
     Form form_;
     double margin_;
     Buffer<Step> steps_;
+    /// In `ovr`: for each plane, its problem if that is among these.
+    std::vector<Problem*> problem_of_;
     std::size_t step_count_ = 0;
 };
 

@@ -35,7 +35,7 @@ public:
             return;
         }
         const std::size_t lanes = planes.layout.panels() * planes.layout.width;
-        biases_ = Buffer<double>(lanes);
+
         heights_ = Buffer<double>(lanes);
         std::fill_n(heights_.data(), lanes, -std::numeric_limits<double>::infinity());
     }
@@ -69,12 +69,11 @@ public:
         const double peak = scorer_.peak();
         if (!(peak < highest_peak_)) return 0;
         for (const std::size_t k : scorer_.chosen()) {
-            biases_[k] = planes_.each[k].bias;
             heights_[k] = height_per_peak_ * peak + least_height_;
         }
         return scorer_.count_clear(
             source_, rows,
-            {biases_.data(), heights_.data(), slope_per_peak_ * peak + least_slope_,
+            {scorer_.biases(), heights_.data(), slope_per_peak_ * peak + least_slope_,
              planes_.layout.planes == 1 ? 1 : 0, longest_});
     }
 
@@ -85,8 +84,7 @@ private:
     Scorer<Row>& scorer_;
     const Planes<T>& planes_;
     const Lookahead<Matrix>& source_;
-    /// Both are empty where screening doesn't apply.
-    Buffer<double> biases_;
+    /// Empty where screening doesn't apply.
     Buffer<double> heights_;
     bool pays_ = true;
     double margin_;

@@ -10,6 +10,7 @@
 // interval around the first that holds the second. Rounding is monotonic, so whatever is then done
 // to the plain sum can be done to the ends of the interval.
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -18,6 +19,7 @@
 #include "model/plain_score.hpp"
 #include "model/planes.hpp"
 #include "simd/kernels.hpp"
+#include "simd/vectors.hpp"
 
 namespace rosenblatt {
 
@@ -63,7 +65,12 @@ public:
 
     /// `chosen` lists the planes to score, in rising order.
     Scorer(const Planes<T>& planes, std::span<const std::size_t> chosen)
-        : planes_(planes), chosen_(chosen), dots_(planes.layout.panels() * planes.layout.width) {
+        : planes_(planes),
+          chosen_(chosen),
+          dots_(divide_up(planes.layout.panels() * planes.layout.width, 8) * 8),
+          biases_(dots_.size()) {
+        // So planes that aren't chosen are seldom in doubt.
+        std::fill_n(biases_.data(), biases_.size(), std::numeric_limits<double>::lowest());
         for (const std::size_t k : chosen) {
             const std::size_t panel = k / planes.layout.width;
             if (panel_numbers_.empty() || panel_numbers_.back() != panel) {
@@ -104,7 +111,10 @@ public:
     }
 
     /// Must follow any change to a plane's weights.
-    void note_update(std::size_t k) { peak_ = std::max(peak_, planes_.each[k].peak); }
+    void note_update(std::size_t k) {
+        peak_ = std::max(peak_, planes_.each[k].peak);
+        biases_[k] = planes_.each[k].bias;
+    }
 
     /// The true weights are the stored ones times this. A penalty uses it to decay them all at
     /// once. It rises only when the stored weights have been scaled down.
@@ -125,6 +135,7 @@ public:
     }
     [[nodiscard]] std::span<const std::size_t> chosen() const { return chosen_; }
     [[nodiscard]] double peak() const { return peak_; }
+    [[nodiscard]] const double* biases() const { return biases_.data(); }
     [[nodiscard]] RoundingBound rounding_for(std::size_t size) const {
         const auto terms = static_cast<double>(static_cast<std::ptrdiff_t>(size));
         return rounding_bound<T>(terms, kernel_.roundings != 0
@@ -135,8 +146,22 @@ public:
     /// Holds y·score, where y is 1 or −1.
     [[nodiscard]] Interval bounds(std::size_t k, double y = 1) const {
         const double dot = y * dots_[k];
-        const double bias = y * planes_.each[k].bias;
+        const double bias = y * biases_[k];
         return {(dot - error_) * scale_ + bias, (dot + error_) * scale_ + bias};
+    }
+
+    /// Calls visit(k), in order, for each chosen plane whose y·score may be `limit` or less, and
+    /// perhaps for planes that aren't chosen. y is 1 for plane `own`, and otherwise −1.
+    template <class Visit>
+    void for_each_in_doubt(std::size_t own, double limit, Visit visit) const {
+        const std::size_t end = chosen_.back() / 8 * 8 + 8;
+        for (std::size_t first = chosen_.front() / 8 * 8; first < end; first += 64) {
+            std::uint64_t bits =
+                not_above_(&dots_[first], &biases_[first], std::min<std::size_t>(64, end - first),
+                           static_cast<std::ptrdiff_t>(own - first), error_, scale_, limit);
+            for (; bits != 0; bits &= bits - 1)
+                visit(first + static_cast<std::size_t>(std::countr_zero(bits)));
+        }
     }
 
     [[nodiscard]] Interval squared_norm_bounds() const {
@@ -223,6 +248,8 @@ private:
     simd::Panels<T> panels_;
     simd::DotKernel<Row> kernel_{};
     Buffer<double> dots_;
+    Buffer<double> biases_;
+    decltype(simd::VectorKernels::not_above) not_above_ = simd::vector_kernels().not_above;
     /// Then the plain sums are quicker than any filter, and the error stays 0.
     bool is_tiny_ = false;
     double peak_ = 0;

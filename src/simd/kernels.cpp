@@ -57,7 +57,7 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, peak<T>},
 
 const Table* table() {
     static constexpr Table table = {{kernels_of<float>, kernels_of<double>},
-                                    {dot_vectors, add_scaled, rotate}};
+                                    {dot_vectors, add_scaled, rotate, not_above}};
     return &table;
 }
 

@@ -56,6 +56,24 @@ inline void rotate(double c, double s, double* a, double* b, std::size_t size) {
     for (; at < size; ++at) turn(Tag<double, sizeof(double)>(), at);
 }
 
+inline std::uint64_t not_above(const double* a, const double* b, std::size_t size,
+                               std::ptrdiff_t own, double error, double scale, double limit) {
+    const Tag<double> tag;
+    auto places = hn::Iota(tag, static_cast<double>(-own));
+    std::uint64_t bits = 0;
+    for (std::size_t at = 0; at < size; at += double_lanes) {
+        const auto flip = hn::IfThenZeroElse(hn::Eq(places, hn::Zero(tag)), hn::SignBit(tag));
+        const auto least = hn::Sub(hn::Xor(hn::LoadU(tag, a + at), flip), hn::Set(tag, error));
+        const auto low =
+            hn::Add(hn::Mul(least, hn::Set(tag, scale)), hn::Xor(hn::LoadU(tag, b + at), flip));
+        std::uint8_t bytes[8];
+        hn::StoreMaskBits(tag, hn::Not(hn::Gt(low, hn::Set(tag, limit))), bytes);
+        bits |= std::uint64_t{bytes[0]} << at;
+        places = hn::Add(places, hn::Set(tag, double_lanes));
+    }
+    return bits;
+}
+
 }  // namespace rosenblatt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -3,6 +3,7 @@
 // Arithmetic on plain arrays of doubles. Results may differ between CPUs by rounding.
 
 #include <cstddef>
+#include <cstdint>
 
 namespace rosenblatt::simd {
 
@@ -12,6 +13,10 @@ struct VectorKernels {
     void (*add_scaled)(double factor, const double* x, double* y, std::size_t size);
     /// (a, b) = (c·a + s·b, c·b − s·a).
     void (*rotate)(double c, double s, double* a, double* b, std::size_t size);
+    /// Sets bit k unless (s·a[k] − error)·scale + s·b[k] > limit, where s is 1 for k = own and
+    /// otherwise −1. The size is a multiple of 8, up to 64. This one is the same on every CPU.
+    std::uint64_t (*not_above)(const double* a, const double* b, std::size_t size,
+                               std::ptrdiff_t own, double error, double scale, double limit);
 };
 
 VectorKernels vector_kernels();

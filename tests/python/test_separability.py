@@ -74,6 +74,21 @@ def test_random_problems_in_any_units_agree_with_highs(seed):
         assert verdict(X * 10.0 ** rng.integers(-9, 9, X.shape[1]), y).separable == expected
 
 
+@pytest.mark.parametrize("rows", [240, 420])
+@pytest.mark.parametrize("kind", ["plain", "binary", "low rank", "correlated"])
+def test_many_columns_hold_random_labels_for_twice_as_many_rows(kind, rows):
+    """As Cover (1965) counted. HiGHS gives up on some of these."""
+    rng = np.random.default_rng(rows)
+    X, y = rng.integers(-9, 10, (rows, 150)), rng.random(rows) < 0.5
+    X = {
+        "plain": X,
+        "binary": X > 5,
+        "low rank": X[:, :135] @ rng.integers(-2, 3, (135, 150)),
+        "correlated": X.cumsum(axis=1).cumsum(axis=1),
+    }[kind] * 1.0
+    assert verdict(X, y).separable == (rows == 240)
+
+
 @pytest.mark.parametrize(("inputs", "count"), [(2, 14), (3, 104)])
 def test_threshold_functions(inputs, count):
     X = list(itertools.product([0, 1], repeat=inputs))
