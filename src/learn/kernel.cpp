@@ -46,7 +46,7 @@ struct LaneScores {
     [[nodiscard]] Interval squared_norm_bounds() const {
         return {exact_squared_norm(), exact_squared_norm()};
     }
-    [[nodiscard]] Interval highest_bounds(std::size_t except) const {
+    [[nodiscard]] Interval highest_bounds(std::size_t except, double /*floor*/) const {
         return bounds(highest({}, except), 1);
     }
     [[nodiscard]] std::size_t highest(Interval /*top*/, std::size_t except) const {

@@ -119,7 +119,10 @@ private:
     /// The true class against its best rival.
     void test_gap(const Scores& scores, Problem& problem, std::size_t row, std::size_t label) {
         const Interval own = scores.bounds(label, 1);
-        const Interval others = scores.highest_bounds(label);
+        // Rivals that are further behind than this don't matter.
+        const double enough = margin_ == 0 ? 0 : needed(scores.squared_norm_bounds().high);
+        const Interval others = scores.highest_bounds(
+            label, own.low - 1.001 * enough - 1e-9 * std::abs(own.low) - 1e-300);
         const auto exact = [&] {
             return scores.exact(label) - scores.exact(scores.highest(others, label));
         };

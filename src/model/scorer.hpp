@@ -197,45 +197,46 @@ public:
         return highest(highest_bounds(none), none);
     }
 
-    /// Holds the highest score of all the planes but one.
-    [[nodiscard]] Interval highest_bounds(std::size_t except) const {
+    /// Holds the highest score of all the planes but one. It is narrow only if that is above
+    /// `floor`.
+    [[nodiscard]] Interval highest_bounds(std::size_t except, double floor = -infinity) const {
         if (std::isnan(error_)) return {unknown, unknown};
-        Interval highest = {-infinity, -infinity};
-        for (std::size_t k = 0; k < planes_.layout.planes; ++k) {
-            if (k == except) continue;
+        Interval highest = {-infinity, floor};
+        for_each_reaching(floor, except, [&](std::size_t k) {
             const Interval score = bounds(k);
             highest = {std::max(highest.low, score.low), std::max(highest.high, score.high)};
-        }
+        });
         return highest;
     }
 
     /// The first plane, other than `except`, with the highest plain score, given highest_bounds.
     [[nodiscard]] std::size_t highest(Interval top, std::size_t except) const {
-        const auto contends = [&](std::size_t k) {
-            return k != except && !(bounds(k).high < top.low);
-        };
         std::size_t best = 0;
         std::size_t contenders = 0;
-        for (std::size_t k = 0; k < planes_.layout.planes; ++k) {
-            const bool in_reach = contends(k);
-            best = in_reach ? k : best;
-            contenders += in_reach ? 1 : 0;
-        }
+        for_each_reaching(top.low, except,
+                          [&](std::size_t k) { best = contenders++ == 0 ? k : best; });
         if (contenders == 1) return best;
         double best_score = -infinity;
-        for (std::size_t k = planes_.layout.planes; k-- > 0;) {
-            if (!contends(k)) continue;
-            if (const double score = exact(k); score >= best_score) {
+        for_each_reaching(top.low, except, [&](std::size_t k) {
+            if (const double score = exact(k); score > best_score) {
                 best = k;
                 best_score = score;
             }
-        }
+        });
         return best;
     }
 
 private:
     static constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
     static constexpr double infinity = std::numeric_limits<double>::infinity();
+
+    /// All the planes must be chosen.
+    template <class Visit>
+    void for_each_reaching(double score, std::size_t except, Visit visit) const {
+        for_each_in_doubt(biases_.size(), -score, [&](std::size_t k) {
+            if (k != except && k < planes_.layout.planes) visit(k);
+        });
+    }
 
     void set_row_size(std::size_t size) {
         size_ = static_cast<double>(static_cast<std::ptrdiff_t>(size));
