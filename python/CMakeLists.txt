@@ -21,6 +21,7 @@ function(rosenblatt_ship target kind destination libraries relative_path)
   endif()
 endfunction()
 
+include("${PROJECT_SOURCE_DIR}/cmake/Licences.cmake")
 rosenblatt_ship(_core MODULES rosenblatt rosenblatt/lib lib)
 rosenblatt_ship(rosenblatt_cli EXECUTABLES "${SKBUILD_SCRIPTS_DIR}"
   "${SKBUILD_DATA_DIR}/lib/rosenblatt" ../lib/rosenblatt)
