@@ -7,6 +7,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 option(ROSENBLATT_TESTS "Build the tests and the example" OFF)
+option(ROSENBLATT_FUZZ "Link the fuzzers among the tests, with clang's libFuzzer" OFF)
 option(ROSENBLATT_BENCH "Build the benchmark's door to the C++ API" OFF)
 option(ROSENBLATT_WERROR "Make compiler warnings errors" OFF)
 
@@ -39,6 +40,9 @@ if(ROSENBLATT_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests/cpp)
+  if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    add_subdirectory(tests/fuzz)
+  endif()
 endif()
 if(ROSENBLATT_BENCH)
   add_subdirectory(bench)

@@ -7,7 +7,8 @@ VENV := build/venv
 CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 
-.PHONY: build demo test test-oldest sanitize lint format bench clean configure python
+.PHONY: build demo test test-oldest test-arm sanitize sanitize-threads fuzz lint format bench \
+	clean configure python
 
 build: configure
 	cmake --build --preset release --target rosenblatt_cli
@@ -31,11 +32,30 @@ test-oldest: python
 	$(VENV)/bin/pip install --quiet --no-deps --upgrade --target build/oldest scikit-learn==1.6.0
 	PYTHONPATH=$(CURDIR)/build/oldest $(VENV)/bin/pytest tests/python
 
-sanitize:
+test-arm:
+	scripts/test-arm
+
+# The second runs the tests that have "Thread" in their names.
+sanitize sanitize-threads:
 	@scripts/install-packages $(BUILD_PACKAGES) libgtest-dev
-	cmake --preset sanitize --log-level=WARNING $(CMAKE_FLAGS)
-	cmake --build --preset sanitize --target rosenblatt_tests and_gate
-	ctest --preset sanitize -j $(JOBS)
+	cmake --preset $@ --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset $@ --target rosenblatt_tests and_gate
+	ctest --preset $@ -j $(JOBS)
+
+# Each reader in turn. The corpus grows from run to run, and a finding is left in build/fuzz.
+READERS ?= csv libsvm idx model
+FUZZ_SECONDS ?= 900
+FUZZ_TIMEOUT ?= 60
+fuzz:
+	@scripts/install-packages $(BUILD_PACKAGES) libgtest-dev python3 clang libclang-rt-dev llvm
+	cmake --preset fuzz --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset fuzz --target $(READERS:%=%_fuzzer)
+	python3 tests/fuzz/seeds.py build/fuzz/corpus
+	for reader in $(READERS); do \
+		build/fuzz/tests/fuzz/$${reader}_fuzzer build/fuzz/corpus/$$reader \
+			-dict=tests/fuzz/tokens.dict -max_total_time=$(FUZZ_SECONDS) -timeout=$(FUZZ_TIMEOUT) \
+			-artifact_prefix=build/fuzz/$$reader- || exit; \
+	done
 
 CPP_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.hpp')
 TIDY = xargs -n 1 -P $(JOBS) clang-tidy --quiet
@@ -55,7 +75,8 @@ format: $(VENV)/ready
 	$(VENV)/bin/ruff format
 
 bench: python
-	@scripts/install-packages dataset-fashion-mnist liblinear-tools
+	@scripts/install-packages dataset-fashion-mnist liblinear-tools time
+	$(VENV)/bin/pip install --quiet -r bench/requirements.txt
 	$(MAKE) configure CMAKE_FLAGS="$(CMAKE_FLAGS) -DROSENBLATT_BENCH=ON"
 	cmake --build --preset release --target rosenblatt_cli rosenblatt_door
 	$(VENV)/bin/python bench/run.py $(ROWS)

@@ -48,10 +48,14 @@ void check(const KernelModel& model) {
     require(std::visit([](const auto& all) { return all_finite(all); }, support.values) &&
                 all_finite(support.center) && all_finite(support.squared_norms),
             "a support vector is NaN or infinite");
+    // A kernel has the same limits here as among the options.
+    resolve({.kernel = model.kernel});
+    double all_votes = 0;
     for (const Term& term : model.terms) {
+        all_votes += std::abs(term.votes);
         require(term.vector < support.size() && term.plane < model.planes &&
                     std::isfinite(term.coefficient) && std::isfinite(term.bias) &&
-                    std::isfinite(term.votes),
+                    std::isfinite(all_votes),
                 "a term is out of range");
     }
 }
@@ -74,6 +78,7 @@ void check(const IndexedSchema& schema) {
     require(indices.size() == schema.divisors.size() && all_finite(schema.divisors) &&
                 std::adjacent_find(indices.begin(), indices.end(), std::greater_equal()) ==
                     indices.end() &&
+                schema.width <= most_weights &&
                 (schema.width == 0 || (indices.front() >= 1 && indices.back() <= schema.width)),
             "its feature indices are out of order or out of range");
 }

@@ -26,6 +26,11 @@ std::string checksum_of(const std::vector<std::string_view>& parts) {
     return fmt::format("{:016x}", sum);
 }
 
+/// A plain conversion would take any number, and is undefined for one such as 1e30.
+std::size_t size_in(const nlohmann::json& number) {
+    return number.get_ref<const nlohmann::json::number_unsigned_t&>();
+}
+
 }  // namespace
 
 TensorFile TensorFile::parse(std::string_view bytes) {
@@ -49,10 +54,12 @@ TensorFile TensorFile::parse(std::string_view bytes) {
             entry.get_to(file.metadata);
             continue;
         }
-        const auto [start, end] = entry.at("data_offsets").get<std::array<std::size_t, 2>>();
+        const auto [start, end] = std::pair(size_in(entry.at("data_offsets").at(0)),
+                                            size_in(entry.at("data_offsets").at(1)));
         if (start > end || end > data.size()) throw InputError("a tensor lies outside the file");
-        file.tensors[name] = {entry.at("dtype"), entry.at("shape"),
-                              data.substr(start, end - start)};
+        Tensor& tensor = file.tensors[name];
+        tensor = {entry.at("dtype"), {}, data.substr(start, end - start)};
+        for (const auto& extent : entry.at("shape")) tensor.shape.push_back(size_in(extent));
     }
     return file;
 }
@@ -60,7 +67,7 @@ TensorFile TensorFile::parse(std::string_view bytes) {
 void TensorFile::write(const std::function<void(std::string_view)>& write) const {
     nlohmann::json header = {{"__metadata__", metadata}};
     header["__metadata__"]["checksum"] = blank_checksum;
-    std::vector<std::string_view> parts = {""};
+    std::vector<std::string_view> parts;
     std::size_t offset = 0;
     // The widest types go first, so that every tensor is aligned.
     for (const std::string_view bits : {"64", "32", "8"}) {
@@ -75,11 +82,17 @@ void TensorFile::write(const std::function<void(std::string_view)>& write) const
     }
     std::string front = std::string(length_size, ' ') + header.dump();
     front.resize(divide_up(front.size(), length_size) * length_size, ' ');
+    seal(front, parts);
+    write(front);
+    for (const std::string_view part : parts) write(part);
+}
+
+void TensorFile::seal(std::string& front, std::vector<std::string_view> data) {
     const std::uint64_t length = front.size() - length_size;
     std::memcpy(front.data(), &length, length_size);
-    parts[0] = front;
-    checksum_of(parts).copy(&front[checksum_place], blank_checksum.size());
-    for (const std::string_view part : parts) write(part);
+    front.replace(checksum_place, blank_checksum.size(), blank_checksum);
+    data.insert(data.begin(), front);
+    front.replace(checksum_place, blank_checksum.size(), checksum_of(data));
 }
 
 }  // namespace rosenblatt

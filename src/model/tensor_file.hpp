@@ -36,6 +36,9 @@ struct TensorFile {
     /// Hands the file's bytes to `write`, a part at a time.
     void write(const std::function<void(std::string_view)>& write) const;
 
+    /// Fills in the length and the checksum. `front` is the file up to the end of its header.
+    static void seal(std::string& front, std::vector<std::string_view> data);
+
     /// Adds a matrix of so many rows, or for 0 rows a vector. An empty one is left out.
     template <class T>
     void add(const std::string& name, const std::vector<T>& values, std::size_t rows = 0) {

@@ -39,9 +39,11 @@ TEST(ModelFile, IsRefusedIfCutOrChangedAnywhere) {
     const std::string bytes = to_bytes(small_model());
     for (std::size_t place = 0; place < bytes.size(); ++place) {
         EXPECT_THROW(from_bytes(bytes.substr(0, place)), InputError);
-        std::string changed = bytes;
-        changed[place] ^= 0x20;
-        EXPECT_THROW(from_bytes(changed), InputError);
+        for (unsigned bit = 0; bit < 8; ++bit) {
+            std::string changed = bytes;
+            changed[place] ^= static_cast<char>(1U << bit);
+            EXPECT_THROW(from_bytes(changed), InputError);
+        }
     }
 }
 
@@ -58,6 +60,37 @@ TEST(ModelFile, IsRefusedIfNewerOrInconsistent) {
     EXPECT_TRUE(
         contains(error_with("classes", R"({"names":["a"],"rest":[],"left_out":[]})"), "classes"));
     EXPECT_TRUE(contains(error_with("schema", "[1"), "malformed"));
+}
+
+TEST(ModelFile, IsRefusedIfAPlaceIsNotAWholeNumber) {
+    const std::string bytes = to_bytes(small_model());
+    const std::size_t header_end = bytes.find_first_not_of(' ', bytes.find("]}}") + 3);
+    for (const std::string_view key : {R"("data_offsets":[)", R"("shape":[)"}) {
+        std::string front = bytes.substr(0, header_end);
+        front.insert(front.find(key) + key.size(), "1e30,");
+        TensorFile::seal(front, {std::string_view(bytes).substr(header_end)});
+        front += bytes.substr(header_end);
+        EXPECT_TRUE(contains(error_of([&] { from_bytes(front); }), "malformed"));
+    }
+}
+
+TEST(ModelFile, HoldsNoSizeOrKernelThatCannotBeUsed) {
+    const KernelModel expansion = {
+        {}, 1, {1, std::vector{1.0}, {}, {}, {}, {1}, {0}}, {{.votes = 1e308}}, Tally::by_sign};
+    const Model good = {plain_schema(1), {{"a", "b"}}, expansion, {}};
+    const auto error_after = [&](auto change) {
+        Model model = good;
+        change(std::get<IndexedSchema>(model.schema), std::get<KernelModel>(model.predictor));
+        return error_of<Error>([&] { to_bytes(model); });
+    };
+    EXPECT_EQ(error_after([](auto&, auto&) {}), "");
+    EXPECT_TRUE(contains(error_after([](auto& schema, auto&) { schema.width = SIZE_MAX; }),
+                         "out of range"));
+    EXPECT_TRUE(
+        contains(error_after([](auto&, auto& model) { model.kernel.gamma = -1; }), "gamma"));
+    EXPECT_TRUE(
+        contains(error_after([](auto&, auto& model) { model.terms.resize(2, {.votes = 1e308}); }),
+                 "a term"));
 }
 
 TEST(ModelFile, NeverHoldsNaN) {
