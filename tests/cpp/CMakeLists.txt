@@ -3,7 +3,8 @@ include(GoogleTest)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(rosenblatt_tests ${sources})
 rosenblatt_configure(rosenblatt_tests)
-target_link_libraries(rosenblatt_tests PRIVATE rosenblatt_internals hwy::hwy GTest::gtest_main)
+target_link_libraries(rosenblatt_tests PRIVATE rosenblatt_internals ${ROSENBLATT_LINKED_LIBRARIES}
+  GTest::gtest_main)
 gtest_discover_tests(rosenblatt_tests DISCOVERY_MODE PRE_TEST)
 
 add_test(NAME Example.LearnsAnd COMMAND and_gate)
