@@ -14,8 +14,8 @@ target_include_directories(rosenblatt
 set_source_files_properties(plot/page.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")
 set(header_libraries FastFloat::fast_float nlohmann_json::nlohmann_json)
-target_link_libraries(rosenblatt PRIVATE ${ROSENBLATT_LINKED_LIBRARIES})
-foreach(library IN LISTS header_libraries)
+# Install.cmake says what the installed library links.
+foreach(library IN LISTS ROSENBLATT_LINKED_LIBRARIES header_libraries)
   target_link_libraries(rosenblatt PRIVATE "$<BUILD_INTERFACE:${library}>")
 endforeach()
 
