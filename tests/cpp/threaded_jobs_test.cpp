@@ -38,7 +38,7 @@ TEST(Jobs, ATableGivesTheSameOnAnyThreads) {
 TEST(Jobs, LibsvmGivesTheSameOnAnyThreads) {
     expect_the_same_on_any_threads([](std::mt19937_64& random) {
         std::string line = std::to_string(random() % 2);
-        for (unsigned i = 0; i < 20; ++i)
+        for (std::size_t i = 0; i < 20; ++i)
             line += fmt::format(" {}:{}", 5000 * i + random() % 5000, random() % 9);
         return line + '\n';
     });
