@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 #include <unordered_set>
 
 #include "io/numbers.hpp"
@@ -54,7 +53,7 @@ std::vector<std::string> distinct_names(const TextMap& counts, std::size_t rows)
     for (const Spelling& spelling : spellings) {
         const auto [place, is_new] = places.emplace(key_of(spelling.text, same_text), texts.size());
         if (is_new) texts.push_back({spelling.text, 0});
-        texts[place->second].count += spelling.count;
+        texts[place].count += spelling.count;
     }
     std::sort(texts.begin(), texts.end());
 
@@ -72,15 +71,20 @@ Vocabulary::Vocabulary(std::span<const std::string> names) {
     for (std::size_t i = 0; i < names.size(); ++i) {
         exact_.emplace(names[i], i);
         for (std::size_t likeness = 0; likeness < alike_.size(); ++likeness) {
-            alike_[likeness].emplace(key_of(names[i], likeness), i);
+            std::string key = key_of(names[i], likeness);
+            if (key != names[i]) alike_[likeness].emplace(key, i);
         }
     }
 }
 
 std::optional<std::size_t> Vocabulary::find_loosely(std::string_view text) const {
     for (std::size_t likeness = 0; likeness < alike_.size(); ++likeness) {
-        const auto found = alike_[likeness].find(key_of(trim(text), likeness));
-        if (found != alike_[likeness].end()) return found->second;
+        const std::string key = key_of(trim(text), likeness);
+        std::size_t first = SIZE_MAX;
+        for (const TextMap* names : {&exact_, &alike_[likeness]}) {
+            if (const std::size_t* found = names->find(key)) first = std::min(first, *found);
+        }
+        if (first != SIZE_MAX) return first;
     }
     return std::nullopt;
 }
