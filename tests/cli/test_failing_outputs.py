@@ -64,9 +64,10 @@ def test_running_out_of_room_leaves_the_old_file_and_no_other(writer):
     assert sorted(os.listdir()) == ["model", "old"]
 
 
-@pytest.mark.parametrize("output", ["nowhere/file", "model/file", ".", "astray"])
+@pytest.mark.parametrize("output", ["nowhere/file", "model/file", ".", "astray", "loop"])
 def test_an_output_that_cannot_be_written_is_found_before_the_data_is_read(writer, output):
     os.symlink("nowhere/file", "astray")
+    os.symlink("loop", "loop")
     without_data = ["absent" if word.endswith(".csv") else word for word in writer]
     assert f"cannot write {output}" in error(*without_data, output)
 
@@ -93,6 +94,11 @@ def test_every_kind_of_input_is_spared():
     with other.open() as file:
         assert subprocess.run([COMMAND, "train", "-", "-o", other], stdin=file).returncode == 2
     assert other.read_text() == "kept"
+
+
+def test_a_bad_test_file_does_not_cost_the_training():
+    error("train", IRIS, "--test", write("test", "a,b\n1,2\n"), "-o", "model")
+    run("show", "model")
 
 
 def test_a_named_pipe_is_written_through(writer):

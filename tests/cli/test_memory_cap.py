@@ -1,9 +1,11 @@
 """With 1 GB of memory, what is past a limit or too big is refused, and the rest works."""
 
 import gzip
+import lzma
 import resource
 import struct
 import subprocess
+import zlib
 
 import pytest
 
@@ -28,7 +30,16 @@ def libsvm(classes, features_per_row):
     return "".join(lines) * 3
 
 
+def xz_with_a_huge_window():
+    packed = bytearray(lzma.compress(b"1,a\n2,b\n"))
+    packed[16] = 40  # The first block asks for a dictionary of 4 GB.
+    packed[20:24] = struct.pack("<I", zlib.crc32(packed[12:20]))
+    return bytes(packed)
+
+
 TOO_BIG = {
+    "columns": (lambda: ("1," * 10_000_000 + "a\n") * 2, "10,000,000"),
+    "an xz window": (xz_with_a_huge_window, "memory"),
     "classes": (lambda: libsvm(10_001, 1), "10,000"),
     "weights past the limit": (lambda: libsvm(10_000, 44), "weights"),
     "weights past the memory": (lambda: libsvm(5_000, 20), "memory"),

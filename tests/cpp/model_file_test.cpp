@@ -60,6 +60,8 @@ TEST(ModelFile, IsRefusedIfNewerOrInconsistent) {
     EXPECT_TRUE(
         contains(error_with("classes", R"({"names":["a"],"rest":[],"left_out":[]})"), "classes"));
     EXPECT_TRUE(contains(error_with("schema", "[1"), "malformed"));
+    for (const std::string seed : {"1e30", "-1", "0.5"})
+        EXPECT_TRUE(contains(error_with("options", R"({"seed":)" + seed + "}"), "out of range"));
 }
 
 TEST(ModelFile, IsRefusedIfAPlaceIsNotAWholeNumber) {
