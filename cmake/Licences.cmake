@@ -1,0 +1,57 @@
+# Puts into the wheel the licence of each library that it holds, as a copy or compiled in.
+
+# The licence files of the system package that installed a path.
+function(rosenblatt_system_licences result path)
+  set(quietly OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  execute_process(COMMAND dpkg-query --search "${path}" OUTPUT_VARIABLE owner ${quietly})
+  string(REGEX MATCH "^[^:,]+" owner "${owner}")
+  set(copyright "/usr/share/doc/${owner}/copyright")
+  if(owner AND EXISTS "${copyright}")
+    # Debian refers to the well-known licences, and keeps their text elsewhere.
+    file(READ "${copyright}" text)
+    string(REGEX MATCHALL "/usr/share/common-licenses/[A-Za-z0-9.-]*[A-Za-z0-9]" common "${text}")
+    file(GLOB files "${copyright}" ${common})
+  else()
+    execute_process(COMMAND rpm --query --queryformat "%{NAME}" --file "${path}"
+                    OUTPUT_VARIABLE owner ${quietly})
+    string(REGEX REPLACE "-devel$" "" owner "${owner}")
+    if(owner)
+      file(GLOB files LIST_DIRECTORIES false
+           "/usr/share/licenses/${owner}/*" "/usr/share/licenses/${owner}-libs/*")
+    endif()
+  endif()
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
+# rosenblatt_ship_licence(<package> <a path that it installed> [<pattern of its licence files>...])
+function(rosenblatt_ship_licence package path)
+  FetchContent_GetProperties(${package} SOURCE_DIR fetched)
+  if(fetched)
+    file(GLOB files LIST_DIRECTORIES false "${fetched}/LICENSE*")
+  elseif(ARGN)
+    file(GLOB files LIST_DIRECTORIES false ${ARGN})
+  endif()
+  if(NOT files)
+    rosenblatt_system_licences(files "${path}")
+  endif()
+  if(NOT files)
+    message(WARNING "No licence was found for ${package}. Add it before passing this wheel on.")
+  endif()
+  foreach(file IN LISTS files)
+    cmake_path(GET file FILENAME name)
+    file(REAL_PATH "${file}" content)
+    install(FILES "${content}" RENAME "${name}"
+            DESTINATION "${SKBUILD_METADATA_DIR}/licenses/${package}" COMPONENT wheel)
+  endforeach()
+endfunction()
+
+foreach(package IN ITEMS hwy fmt FastFloat nlohmann_json CLI11)
+  rosenblatt_ship_licence(${package} "${${package}_DIR}")
+endforeach()
+rosenblatt_ship_licence(Utf8proc "${Utf8proc_INCLUDE_DIR}/utf8proc.h")
+rosenblatt_ship_licence(zlib "${ZLIB_INCLUDE_DIR}/zlib.h")
+rosenblatt_ship_licence(bzip2 "${BZIP2_INCLUDE_DIR}/bzlib.h")
+rosenblatt_ship_licence(liblzma "${LIBLZMA_INCLUDE_DIR}/lzma.h")
+rosenblatt_ship_licence(nanobind "${nanobind_DIR}" "${NB_DIR}-*.dist-info/licenses/*")
+# nanobind's hash map has its licence only at the top of each header.
+rosenblatt_ship_licence(robin_map "${nanobind_DIR}" "${NB_DIR}/ext/robin_map/include/tsl/*_policy.h")
