@@ -74,7 +74,7 @@ private:
         Search<Real> search(sides_, frame, effort_,
                             [&](const Combination& found) { return examine(found); });
         if (std::is_same_v<Real, double>)
-            search.on_long_plane = [&] { return find_common_witness(); };
+            search.on_long_plane = [&] { return find_common_witness(frame); };
         const auto keep_findings = [&] {
             fewest_errors_ = std::min(fewest_errors_, search.fewest_errors);
             seeds_ = search.active_rows();
@@ -99,17 +99,21 @@ private:
     }
 
     /// A witness among some of the rows is a witness for all, and may be far easier to find.
-    bool find_common_witness() {
+    bool find_common_witness(const Frame& whole) {
         std::size_t tried = sides_.rows().size();
-        for (const std::size_t fewest : {24U, 12U, 6U}) {
+        for (const std::size_t fewest : {96U, 24U, 12U, 6U}) {
             effort_.spend(4 * sides_.pass_work());
             const Sides common = sides_.without_rarities(fewest);
-            // With nearly the same rows, it would only be the same search again.
-            if (10 * common.rows().size() > 9 * sides_.rows().size()) break;
-            if (common.rows().empty() ||
-                common.rows().size() == std::exchange(tried, common.rows().size()))
-                continue;
+            const std::size_t rows = common.rows().size();
+            if (rows == sides_.rows().size()) break;
+            // The boldest cut often leaves no witness, so it is tried only where it saves much.
+            if (fewest == 96 && 5 * rows > 4 * sides_.rows().size()) continue;
+            if (rows == 0 || rows == std::exchange(tried, rows)) continue;
             const Frame frame = Frame::balanced(common);
+            // With nearly the same rows and columns, it would only be the same search again.
+            if (10 * rows > 9 * sides_.rows().size() &&
+                5 * frame.dimensions() > 4 * whole.dimensions())
+                break;
             Search<double>(common, frame, effort_, [&](const Combination& found) {
                 return examine(found);
             }).run(0.05, {});

@@ -126,7 +126,7 @@ TEST(Streaming, ErrorsNameTheSameLine) {
     }
 }
 
-TEST(Streaming, AFileSortedByLabelLosesNothingAndResumesExactly) {
+TEST(Streaming, ASortedFileLosesNothingAndResumesOnAnyThreads) {
     std::mt19937_64 random(2);
     const auto problem = draw_problem<double>(40'000, 8, 5, Values::gaussian, random);
     std::string text;
