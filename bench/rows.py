@@ -276,7 +276,7 @@ def all_rows(seed: int) -> list[Row]:
         verdict("the same, one label flipped", lambda: datasets.separable(100_000, 50, seed, 1)),
         *(
             verdict(f"Fashion-MNIST {a} and {b}", partial(datasets.fashion_pair, a, b))
-            for a, b in ((0, 1), (0, 6), (1, 3), (3, 6), (7, 9))
+            for a, b in ((0, 1), (0, 6), (1, 3), (2, 3), (6, 8), (7, 9))
         ),
         small("fit iris", 10, lambda model, x, y: model.fit(x, y)),
         small("predict one row", 10, lambda model, x, _: model.predict(x[:1])),

@@ -73,7 +73,10 @@ def main() -> int:
             print("|", " | ".join(cells.values()), "|", flush=True)
             done.append((row, result))
     if given.chart:
-        lowest = {row.work: min(one.ratio for of, one in done if of is row) for row, _ in done}
+        lowest: dict[str, float] = {}
+        for row, result in done:
+            name = "separability verdict, the lowest" if row.name == "L" else row.work
+            lowest[name] = min(result.ratio, lowest.get(name, result.ratio))
         given.chart.write_text(chart.draw(list(lowest.items())))
     return 0 if all(is_as_accurate(row, result) for row, result in done) else 1
 

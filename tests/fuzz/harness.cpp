@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "jobs/streaming.hpp"
+
 namespace rosenblatt::fuzz {
 
 MemoryFile::MemoryFile(std::string_view content) : descriptor_(memfd_create("input", 0)) {
@@ -71,9 +73,13 @@ void train_and_use(Input& input, const DataFile& file, DataOptions data, const D
     if (input.chooses()) data.scale = Scale::none;
     if (input.chooses()) data.positive = "1";
     if (input.chooses()) data.features = {"2", "1"};
+    const bool streams = input.chooses();
     std::optional<Model> model;
     attempt([&] {
-        model = train(file, data, {.algorithm = algorithm, .epochs = 1, .threads = 1}).model;
+        const Options options = {.algorithm = algorithm, .epochs = 1, .threads = 1};
+        // Tiny pieces put a cut at every kind of place.
+        model = streams ? train_streaming(file, data, options, {}, {}, {40, 1, 100}).model
+                        : train(file, data, options).model;
     });
     if (!model) return;
     save_and_load(*model);
