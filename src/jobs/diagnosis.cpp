@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "learn/budget.hpp"
+#include "simd/row.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -23,8 +24,7 @@ std::optional<Diagnosis> diagnose(const Examples& examples, std::size_t classes,
                                   const ProgressCallback& progress) {
     const bool converged = report.stop_reason == StopReason::separated;
     const bool with_bound = bound_applies(examples, options);
-    const std::size_t values =
-        std::visit([](const auto& matrix) { return matrix.values.size(); }, examples.rows);
+    const std::size_t values = value_count(examples.rows);
     if ((options.algorithm != Algorithm::primal && options.algorithm != Algorithm::dual) ||
         report.epochs == 0 || (classes > 2 && options.multiclass == Multiclass::joint) ||
         options.learn_bias == false || options.penalty.applies() ||

@@ -41,9 +41,7 @@ Expansion<T>::Expansion(const Batch& batch, std::size_t planes, bool learns_bias
       vector_of_row_(row_count(batch.rows())) {
     if (batch.size() + planes > UINT32_MAX)
         throw InputError("this learner takes at most 4 billion rows");
-    const std::size_t room =
-        planes * support_.features +
-        std::visit([](const auto& matrix) { return matrix.values.size(); }, batch.rows());
+    const std::size_t room = planes * support_.features + value_count(batch.rows());
     values_ = Buffer<T>(room);
     if (sparse_) indices_ = Buffer<std::uint32_t>(room);
 }
