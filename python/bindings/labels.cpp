@@ -65,27 +65,11 @@ void renumber(nb::handle labels, nb::handle replacements) {
     }
 }
 
-/// out[i] = items[labels[i]], for items of eight bytes.
-void take_words(nb::handle items, nb::handle labels, nb::handle out) {
-    const OptionalArray<const std::uint64_t> words(items);
-    const OptionalArray<const Label> places(labels);
-    const OptionalArray<std::uint64_t> taken(out);
-    if (words.values.empty() || taken.values.size() != places.values.size())
-        throw InputError("the arrays differ in size");
-    std::transform(places.values.begin(), places.values.end(), taken.values.begin(),
-                   [table = words.values](Label label) {
-                       if (static_cast<std::size_t>(label) >= table.size())
-                           throw InputError("a label has no class");
-                       return table[static_cast<std::size_t>(label)];
-                   });
-}
-
 }  // namespace
 
 void bind_labels(nb::module_& module) {
     module.def("number_labels", number_labels);
     module.def("renumber", renumber);
-    module.def("take_words", take_words);
 }
 
 }  // namespace rosenblatt::python

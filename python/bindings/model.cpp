@@ -5,28 +5,32 @@
 
 #include "bindings.hpp"
 #include "lesson.hpp"
+#include "model/prediction.hpp"
 #include "model_bytes.hpp"
 #include "rosenblatt/error.hpp"
 #include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
+#include "speller.hpp"
 
 namespace rosenblatt::python {
 namespace {
 
 using namespace nb::literals;
 
+/// `classes` and `spelt_out` are None, or as Speller takes them.
 void predict_planes(nb::handle weights, nb::handle bias, nb::handle x, nb::handle labels_out,
-                    nb::handle scores_out, unsigned threads) {
+                    nb::handle scores_out, unsigned threads, nb::handle classes,
+                    nb::handle spelt_out) {
     const PlanesArgument planes(weights, bias);
     Matrix matrix(x);
     const OptionalArray<Label> labels(labels_out);
     const OptionalArray<double> scores(scores_out);
+    Prediction job = {planes.view(), labels.values, scores.values, threads};
+    std::optional<Speller> speller;
+    if (!classes.is_none())
+        job.after_run = std::cref(speller.emplace(classes, job.planes(), labels.values, spelt_out));
     const nb::gil_scoped_release released;
-    if (const auto& strided = matrix.strided()) {
-        predict(planes.view(), *strided, labels.values, scores.values, threads);
-    } else {
-        predict(planes.view(), matrix.rows(threads), labels.values, scores.values, threads);
-    }
+    matrix.strided() ? predict(job, *matrix.strided()) : predict(job, matrix.rows(threads));
 }
 
 void predict_model(const Model& model, nb::handle x, nb::handle labels_out, nb::handle scores_out,
@@ -95,7 +99,8 @@ nb::object expansion(const Model& model) {
 void bind_model(nb::module_& module) {
     const nb::call_guard<nb::gil_scoped_release> without_gil;
     module.def("predict_planes", predict_planes, "weights"_a, "bias"_a, "x"_a, "labels"_a,
-               "scores"_a.none(), "threads"_a);
+               "scores"_a.none(), "threads"_a, "classes"_a.none() = nb::none(),
+               "spelt"_a.none() = nb::none());
     module.def("probabilities", [](nb::handle scores, double temperature) {
         const Array array(scores);
         if (array.dimensions() != 2 || !(temperature > 0))

@@ -69,7 +69,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each row. A score of exactly 0, or a tie, gives the first class."""
         labels = self._run_model(X, False)[0]
-        return _labels.decode(labels, self.classes_)
+        return self.classes_.take(labels)
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """The score of each row: one for two classes, where above 0 means the second class, and

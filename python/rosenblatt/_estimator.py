@@ -188,12 +188,15 @@ class Estimator(Classifier):
     def _predict_into(self, matrix: Any, labels: _labels.Labels, scores: Any) -> None:
         self._model.predict(matrix, labels, scores, self._threads())
 
-    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
+    def _takes_as_table(self, X: Any) -> bool:
         if "classes_" not in self.__dict__:
             check_is_fitted(self, "classes_")
         model = self.__dict__.get("_model")
-        if model is not None and _frames.is_frame(X) and self._reads_tables(model):
-            return _frames.predict(model, X, None, self._threads())
+        return model is not None and _frames.is_frame(X) and self._reads_tables(model)
+
+    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
+        if self._takes_as_table(X):
+            return _frames.predict(self._model, X, None, self._threads())
         matrix, rows, _ = as_matrix(self, X, False)
         labels = np.empty(rows, np.int32)
         scores = np.empty((rows, _labels.plane_count(self.classes_))) if with_scores else None

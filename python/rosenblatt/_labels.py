@@ -95,15 +95,6 @@ def encode(y: NDArray[Any], classes: NDArray[Any], weights: NDArray[np.float64] 
     return labels
 
 
-def decode(labels: Labels, classes: NDArray[Any]) -> NDArray[Any]:
-    if len(labels) < 10_000 or classes.itemsize != 8 or classes.dtype.hasobject:
-        return classes.take(labels)
-    # NumPy would first widen the labels, which takes longer than scoring a short row.
-    spelt = np.empty(len(labels), classes.dtype)
-    _core.take_words(classes.copy().view(np.uint64), labels, spelt.view(np.uint64))
-    return spelt
-
-
 def class_weights(given: Mapping[Any, float], classes: NDArray[Any]) -> list[float]:
     labels = classes.tolist()
     unweighted = [label for label in labels if label not in given]

@@ -1,8 +1,8 @@
 // A problem has stalled once its mean loss, or its error on held-out rows, has failed to beat its
 // best by the tolerance for so many epochs running. That is scikit-learn's test. But the loss of a
-// small separable problem doesn't fall at all until the very end, so a stall on the training loss
-// is forgiven for up to (50,000 / rows)² epochs or a sixtieth of a second's work, whichever is
-// less, unless separation is out of reach.
+// small separable problem doesn't fall at all until the very end. So a stall on the training loss
+// is forgiven, for up to (20,000 / rows)² epochs or a few milliseconds' work, whichever is less,
+// unless `separability` proves that no plane will do or separation is out of reach.
 //
 // After steps that sum to S, w has moved at least S·γ along the best plane (Novikoff, 1962). So
 // γ ≤ ‖w − w₀‖ / S, and the bound on updates, (R/γ)², is at least (R·S / ‖w − w₀‖)². Separation is
@@ -12,9 +12,11 @@
 
 #include <numeric>
 #include <type_traits>
+#include <utility>
 
 #include "learn/budget.hpp"
 #include "model/scorer.hpp"
+#include "rosenblatt/separability.hpp"
 
 namespace rosenblatt {
 
@@ -27,12 +29,17 @@ PlateauWatch<T>::PlateauWatch(const Weights<T>& weights, std::span<Problem> prob
       options_(options),
       epoch_limit_(epoch_limit),
       records_(problems.size()) {
-    constexpr double small_rows = 50'000;
-    const double smallness = small_rows / static_cast<double>(batch.size());
-    if (smallness < 2 || !batch.held_out().empty() || options.penalty.applies()) return;
+    const auto rows = static_cast<double>(batch.size());
+    const auto columns = static_cast<double>(weights.layout().features);
+    const double smallness = 20'000 / rows;
+    // About the work of a verdict. Past this it would cost more than the usual epochs do.
+    const bool is_quick_to_decide = rows * columns * std::min(rows, columns) <= 1e6;
+    if (smallness < 2 || !is_quick_to_decide || !batch.held_out().empty() ||
+        options.penalty.applies())
+        return;
     grace_epochs_ =
         std::min(static_cast<std::uint64_t>(smallness * smallness),
-                 work_in_a_second / 60 / epoch_work(extent_of(batch), weights.layout().planes));
+                 work_in_a_second / 150 / epoch_work(extent_of(batch), weights.layout().planes));
     if (grace_epochs_ <= options.plateau.value().patience) return;
     for (std::size_t i = 0; i < problems.size(); ++i) {
         const Norms norms = norms_of(problems[i]);
@@ -126,7 +133,20 @@ std::vector<double> PlateauWatch<T>::held_out_errors() const {
 }
 
 template <class T>
-bool PlateauWatch<T>::may_yet_separate(const Problem& problem, const Record& record) {
+bool PlateauWatch<T>::is_proved_inseparable(const Problem& problem) const {
+    if (problem.planes != 1) return false;
+    std::vector<double> in_batch(batch_.labels().size());
+    for (std::size_t nth = 0; nth < batch_.size(); ++nth) in_batch[batch_.row_number(nth)] = 1;
+    const Question question = {static_cast<Label>(problems_.size() == 1 ? 1 : problem.first_plane)};
+    return separability({batch_.rows(), batch_.labels(), in_batch}, {question},
+                        {.bound = false, .threads = 1})[0]
+               .separable == false;
+}
+
+template <class T>
+bool PlateauWatch<T>::may_yet_separate(const Problem& problem, Record& record) {
+    if (!std::exchange(record.has_been_decided, true) && is_proved_inseparable(problem))
+        return false;
     if (!squared_radius_) {
         double largest = 0;
         for (std::size_t nth = 0; nth < batch_.size(); ++nth) {

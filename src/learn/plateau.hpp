@@ -26,6 +26,7 @@ private:
         double best = std::numeric_limits<double>::infinity();
         std::uint64_t epochs_stalled = 0;
         bool has_stalled = false;
+        bool has_been_decided = false;
         double starting_norm = 0;
     };
 
@@ -38,7 +39,8 @@ private:
     [[nodiscard]] Norms norms_of(const Problem& problem) const;
     [[nodiscard]] double mean_objective(const Problem& problem) const;
     [[nodiscard]] std::vector<double> held_out_errors() const;
-    [[nodiscard]] bool may_yet_separate(const Problem& problem, const Record& record);
+    [[nodiscard]] bool is_proved_inseparable(const Problem& problem) const;
+    [[nodiscard]] bool may_yet_separate(const Problem& problem, Record& record);
 
     const Weights<T>& weights_;
     std::span<Problem> problems_;

@@ -102,10 +102,7 @@ bool Shortlist<T>::drop_anchor() {
     const Rows& rows = run_.batch.rows();
     const unsigned threads =
         threads_for(value_count(rows) + 32 * margins_.size(), 1U << 20U, run_.options.threads);
-    const std::size_t parts = threads == 1 ? 1 : std::size_t{8} * threads;
-    parallel_for(parts, threads, [&](std::size_t part, unsigned /*worker*/) {
-        const std::size_t first = margins_.size() * part / parts;
-        const std::size_t last = margins_.size() * (part + 1) / parts;
+    parallel_runs(margins_.size(), threads, [&](std::size_t first, std::size_t last) {
         const auto measure = [&]<class Matrix>(const Matrix& matrix) {
             if constexpr (std::is_same_v<T, typename Matrix::Value>) {
                 measure_margins(matrix, weights_.planes, run_, anchor_length_, first,

@@ -82,12 +82,10 @@ bool check_columns(const Csr<T, Index>& matrix, std::size_t first, std::size_t l
 
 template <class Matrix>
 bool has_repeats(const Matrix& matrix, unsigned requested_threads) {
-    const unsigned parts = threads_for(matrix.indices.size(), 1U << 18U, requested_threads);
+    const unsigned threads = threads_for(matrix.indices.size(), 1U << 18U, requested_threads);
     std::atomic<bool> repeats = false;
-    parallel_for(parts, parts, [&](std::size_t part, unsigned /*worker*/) {
-        if (check_columns(matrix, matrix.rows * part / parts, matrix.rows * (part + 1) / parts)) {
-            repeats = true;
-        }
+    parallel_runs(matrix.rows, threads, [&](std::size_t first, std::size_t last) {
+        if (check_columns(matrix, first, last)) repeats = true;
     });
     return repeats;
 }

@@ -3,6 +3,7 @@
 #include "model/checked_rows.hpp"
 #include "model/prediction.hpp"
 #include "rosenblatt/error.hpp"
+#include "simd/kernels.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -19,10 +20,15 @@ std::size_t check(const Prediction& job, std::size_t rows) {
 }
 
 /// Turning rows on their side costs about a cycle a value, unless they lie that way already, and
-/// saves a sum across the lanes for each row and plane.
-bool suits_tiles(const Strided& matrix, std::size_t planes) {
+/// saves a sum across the lanes for each row and plane. Returns false where that doesn't pay.
+bool predict_sideways(const Prediction& job, const Strided& matrix, bool needs_converting) {
+    const std::size_t longest = job.planes() > 1   ? 8 + 16 * job.planes()
+                                : needs_converting ? 24
+                                                   : simd::tiny_row;
     const bool on_their_side = std::abs(matrix.row_step) < std::abs(matrix.column_step);
-    return matrix.rows >= 16 && (on_their_side || matrix.columns <= 8 + 16 * planes);
+    if (matrix.rows < 16 || (!on_their_side && matrix.columns > longest)) return false;
+    job.planes() == 1 ? predict_by_column(job, matrix) : predict_by_tile(job, matrix);
+    return true;
 }
 
 template <class Matrix>
@@ -30,14 +36,14 @@ void predict_checked(const Prediction& job, const Matrix& matrix) {
     // Laying out the weights for the kernels costs as much as a few dense rows do. A sparse row's
     // weights lie far apart, so each of its values costs more.
     if (matrix.values.size() * (RowOf<Matrix>::is_sparse ? 8 : 1) < 4 * matrix.columns) {
-        std::vector<double> scratch(job.planes());
-        for (std::size_t i = 0; i < matrix.rows; ++i)
-            job.decide_plainly(row_at(matrix, i), i, scratch);
-        return;
+        return job.in_parallel(matrix.values.size(), [&](std::size_t first, std::size_t last) {
+            std::vector<double> scratch(job.planes());
+            for (std::size_t i = first; i < last; ++i)
+                job.decide_plainly(row_at(matrix, i), i, scratch);
+        });
     }
     if constexpr (!RowOf<Matrix>::is_sparse) {
-        if (suits_tiles(Strided::of(matrix), job.planes()))
-            return predict_by_tile(job, Strided::of(matrix));
+        if (predict_sideways(job, Strided::of(matrix), false)) return;
     }
     predict_by_row(job, matrix);
 }
@@ -64,8 +70,11 @@ LinearView LinearModel::view() const {
 
 void predict(const LinearView& model, const Rows& rows, std::span<Label> labels,
              std::span<double> scores, unsigned threads) {
-    const Prediction job = {model, labels, scores, threads};
-    const CheckedRows checked(rows, check(job, row_count(rows)), threads);
+    predict({model, labels, scores, threads}, rows);
+}
+
+void predict(const Prediction& job, const Rows& rows) {
+    const CheckedRows checked(rows, check(job, row_count(rows)), job.requested_threads);
     try {
         std::visit([&](const auto& matrix) { predict_checked(job, matrix); }, checked.view());
     } catch (const NotFinite&) {
@@ -73,15 +82,12 @@ void predict(const LinearView& model, const Rows& rows, std::span<Label> labels,
     }
 }
 
-void predict(const LinearView& model, const Strided& matrix, std::span<Label> labels,
-             std::span<double> scores, unsigned threads) {
-    const Prediction job = {model, labels, scores, threads};
-    if (check(job, matrix.rows) != matrix.columns || matrix.rows < 16 || matrix.columns == 0) {
-        return predict(model, DenseCopy(matrix, threads).view(), labels, scores, threads);
-    }
+void predict(const Prediction& job, const Strided& matrix) {
+    const unsigned threads = job.requested_threads;
+    if (check(job, matrix.rows) != matrix.columns || matrix.rows < 16 || matrix.columns == 0)
+        return predict(job, DenseCopy(matrix, threads).view());
     try {
-        suits_tiles(matrix, job.planes()) ? predict_by_tile(job, matrix)
-                                          : predict_by_row(job, matrix);
+        if (!predict_sideways(job, matrix, true)) predict_by_row(job, matrix);
     } catch (const NotFinite&) {
         explain_not_finite(DenseCopy(matrix, threads).view());
     }

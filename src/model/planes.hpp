@@ -11,6 +11,10 @@
 
 namespace rosenblatt {
 
+[[noreturn]] inline void throw_weight_not_finite() {
+    throw InputError("a weight is NaN, infinite, or too large for the rows' type");
+}
+
 /// The planes (w, b) of a linear model, laid out for the kernels.
 template <class T>
 struct Planes {
@@ -55,7 +59,7 @@ struct Planes {
             each[k].bias = model.bias[k];
             finite = finite && std::isfinite(model.bias[k]);
         }
-        if (!finite) throw InputError("a weight is NaN, infinite, or too large for the rows' type");
+        if (!finite) throw_weight_not_finite();
     }
 };
 

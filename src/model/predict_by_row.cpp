@@ -1,3 +1,4 @@
+#include <array>
 #include <numeric>
 
 #include "model/prediction.hpp"
@@ -6,6 +7,26 @@
 namespace rosenblatt {
 namespace {
 
+/// With one plane, a block of rows shares a bound on the error.
+template <class Matrix>
+void predict_signs(const Prediction& job, Scorer<RowOf<Matrix>>& scorer, const Matrix& matrix,
+                   std::size_t first) {
+    constexpr std::size_t block = 64;
+    const auto find_signs = simd::vector_kernels().find_signs;
+    std::array<double, block> scratch{};
+    for (std::size_t top = 0; top < matrix.rows; top += block) {
+        const std::span dots(job.scores.empty() ? scratch.data() : &job.scores[first + top],
+                             std::min(block, matrix.rows - top));
+        Label* labels = &job.labels[first + top];
+        const double error = scorer.estimate_each(matrix, top, dots);
+        if (find_signs(dots.data(), dots.size(), job.model.bias[0], error, labels)) continue;
+        for (std::size_t i = 0; i < dots.size(); ++i) {
+            if (labels[i] < 0)
+                job.decide_plainly(row_at(matrix, top + i), first + top + i, dots.subspan(i, 1));
+        }
+    }
+}
+
 /// Answers for the rows of a matrix, the first of which is row `first` of the job.
 template <class Matrix, class T>
 void predict_rows(const Prediction& job, const Planes<T>& planes, const Matrix& matrix,
@@ -13,6 +34,7 @@ void predict_rows(const Prediction& job, const Planes<T>& planes, const Matrix& 
     std::vector<std::size_t> all(job.planes());
     std::iota(all.begin(), all.end(), 0);
     Scorer<RowOf<Matrix>> scorer(planes, all);
+    if (job.planes() == 1) return predict_signs(job, scorer, matrix, first);
     const std::size_t ahead = fetch_distance(matrix);
     for (std::size_t i = 0; i < matrix.rows; ++i) {
         const auto x = row_at(matrix, i);

@@ -16,8 +16,6 @@ class TilePredictor {
 public:
     TilePredictor(const Prediction& job, const Strided& matrix)
         : job_(job), matrix_(matrix), planes_({job.planes(), matrix.columns}, job.model) {
-        // One plane competes with a score of zero.
-        offsets_.resize(job.planes() == 1 ? 1 : 0);
         double peak = 0;
         double largest_bias = 0;
         for (const auto& plane : planes_.each) {
@@ -43,7 +41,6 @@ public:
     void predict(std::size_t first, std::size_t last) const {
         Buffer<T> lines(piece_ * lanes);
         Buffer<T> products((offsets_.size() + 1) * lanes);
-        T* own_products = &products[(offsets_.size() - weights_.size()) * lanes];
         T* norms = &products[offsets_.size() * lanes];
         Buffer<T> more(piece_ < matrix_.columns ? (weights_.size() + 1) * lanes : 0);
         std::vector<DenseRow<T>> weights(weights_.size());
@@ -62,11 +59,10 @@ public:
                 if (left != 0) fetch(first, left);
                 for (std::size_t k = 0; k < weights.size(); ++k)
                     weights[k] = {weights_[k] + left, tile.line_count};
-                T* sums = left == 0 ? own_products : more.data();
+                T* sums = left == 0 ? products.data() : more.data();
                 kernels_.fused.dense(tile, weights, sums);
                 kernels_.squared_norms(tile, sums + weights.size() * lanes);
-                for (std::size_t i = 0; left != 0 && i < more.size(); ++i)
-                    own_products[i] += more[i];
+                for (std::size_t i = 0; left != 0 && i < more.size(); ++i) products[i] += more[i];
             }
             // A vector that is read straight after its lanes were written has to wait for them.
             fetch(first + lanes, 0);
@@ -76,7 +72,7 @@ public:
             for (std::size_t lane = 0; !job_.scores.empty() && lane < rows; ++lane) {
                 double* scores = job_.scores_of(first + lane).data();
                 for (std::size_t k = 0; k < weights_.size(); ++k)
-                    scores[k] = own_products[k * lanes + lane] + job_.model.bias[k];
+                    scores[k] = products[k * lanes + lane] + job_.model.bias[k];
             }
             if (std::reduce(leaders.begin(), leaders.end(), 0, std::bit_or()) >= 0) continue;
             for (std::size_t lane = 0; lane < rows; ++lane) {

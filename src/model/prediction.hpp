@@ -1,9 +1,10 @@
 #pragma once
 
 // Prediction: with one plane, class 1 if w·x + b > 0; with more, the first class whose score is
-// highest. There are two filters in front of that, for different shapes of data.
+// highest. The fastest way to that answer depends on the shape of the data.
 
 #include <algorithm>
+#include <functional>
 #include <span>
 
 #include "model/plain_score.hpp"
@@ -33,6 +34,8 @@ struct Prediction {
     /// Empty if they aren't wanted.
     std::span<double> scores;
     unsigned requested_threads;
+    /// Told of each run of rows that has its answers, on the thread that has them in its cache.
+    std::function<void(std::size_t first, std::size_t last)> after_run = {};
 
     [[nodiscard]] std::size_t planes() const { return model.bias.size(); }
     [[nodiscard]] std::span<double> scores_of(std::size_t row) const {
@@ -56,26 +59,34 @@ struct Prediction {
     }
 
     /// Calls predict(first, last) for runs of rows, on as many threads as gain.
+    /// Unless that would leave a thread idle, a run has at least `shortest` rows.
     template <class Predict>
-    void in_parallel(std::size_t values, Predict predict) const {
+    void in_parallel(std::size_t values, Predict predict, std::size_t shortest = 32) const {
         const std::size_t rows = labels.size();
         const unsigned threads =
             threads_for((values + 8 * rows) * (8 + planes()), 1U << 22U, requested_threads);
-        const std::size_t parts =
-            threads == 1 ? 1 : std::min<std::size_t>(std::size_t{8} * threads, divide_up(rows, 32));
-        parallel_for(parts, threads, [&](std::size_t part, unsigned /*worker*/) {
-            predict(rows * part / parts, rows * (part + 1) / parts);
-        });
+        const auto run = [&](std::size_t first, std::size_t last) {
+            predict(first, last);
+            if (after_run) after_run(first, last);
+        };
+        parallel_runs(rows, threads, run, std::clamp<std::size_t>(rows / threads, 1, shortest));
     }
 };
+
+/// These check the job and the rows, and choose among the ways below.
+void predict(const Prediction& job, const Rows& rows);
+void predict(const Prediction& job, const Strided& matrix);
 
 /// One row at a time, with the lanes along the row. For long or sparse rows.
 void predict_by_row(const Prediction& job, const Rows& rows);
 void predict_by_row(const Prediction& job, const Strided& matrix);
 
-/// Many rows at a time, with a lane for each. For short rows, many classes, or columns that lie
-/// together.
+/// Many rows at a time, with a lane for each. For several planes, if the rows are short or
+/// the columns lie together.
 void predict_by_tile(const Prediction& job, const Strided& matrix);
+
+/// The plain scores of many rows, a few columns at a time. For one plane, in those same cases.
+void predict_by_column(const Prediction& job, const Strided& matrix);
 
 /// Calls use(T{}) with the wider of the weights' type and the rows'.
 template <class Use>

@@ -102,12 +102,19 @@ public:
             squared_norm_ = plain_squared_norm(x);
             return;
         }
-        squared_norm_ = kernel_.run(x, upcoming, panels_, dots_.data());
-        const double magnitude = peak_ * std::sqrt(size_ * (squared_norm_ + rounding_.underflow));
-        error_ = rounding_.relative * magnitude + rounding_.underflow;
-        if (!(magnitude < std::numeric_limits<T>::max() / 4)) [[unlikely]] {
-            error_ = squared_norm_ = unknown;
-        }
+        bound_error(kernel_.run(x, upcoming, panels_, dots_.data()));
+    }
+
+    /// With one plane: estimates w·x for a run of rows, and returns an error that holds for all of
+    /// them, or NaN. This spoils the row last loaded.
+    double estimate_each(const typename Row::Matrix& matrix, std::size_t first,
+                         std::span<double> dots) {
+        std::size_t longest = row_at(matrix, first).size;
+        for (std::size_t i = 1; Row::is_sparse && i < dots.size(); ++i)
+            longest = std::max(longest, row_at(matrix, first + i).size);
+        set_row_size(longest);
+        bound_error(kernel_.run_on_each(matrix, first, panels_, dots));
+        return error_;
     }
 
     /// Must follow any change to a plane's weights.
@@ -236,6 +243,15 @@ private:
         for_each_in_doubt(biases_.size(), -score, [&](std::size_t k) {
             if (k != except && k < planes_.layout.planes) visit(k);
         });
+    }
+
+    void bound_error(double squared_norm) {
+        squared_norm_ = squared_norm;
+        const double magnitude = peak_ * std::sqrt(size_ * (squared_norm_ + rounding_.underflow));
+        error_ = rounding_.relative * magnitude + rounding_.underflow;
+        if (!(magnitude < std::numeric_limits<T>::max() / 4)) [[unlikely]] {
+            error_ = squared_norm_ = unknown;
+        }
     }
 
     void set_row_size(std::size_t size) {

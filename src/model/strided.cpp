@@ -9,13 +9,29 @@
 namespace rosenblatt {
 namespace {
 
+/// Calls use(T{}) for the type of number.
+template <class Use>
+void with_type(NumberType type, Use use) {
+    const auto use_if_any_of = [&]<class... T>(T... types) {
+        return ((type == number_type_of<T> && (use(types), true)) || ...);
+    };
+    if (!use_if_any_of(float{}, double{}, std::int8_t{}, std::int16_t{}, std::int32_t{},
+                       std::int64_t{}, std::uint8_t{}, std::uint16_t{}, std::uint32_t{},
+                       std::uint64_t{})) {
+        throw InputError("the matrix has a type of number that isn't supported");
+    }
+}
+
+template <class From, class To>
+To read_as(const char* place) {
+    From value;
+    std::memcpy(&value, place, sizeof value);
+    return static_cast<To>(value);
+}
+
 template <class From, class To>
 void copy_values(const Strided matrix, To* out, std::size_t spacing) {
-    const auto read = [](const char* place) {
-        From value;
-        std::memcpy(&value, place, sizeof value);
-        return static_cast<To>(value);
-    };
+    constexpr auto read = read_as<From, To>;
     if (matrix.column_step == sizeof(From)) {
         const std::size_t bytes =
             std::min<std::size_t>(matrix.columns * sizeof(From), 4 * cache_line);
@@ -51,19 +67,38 @@ void copy_values(const Strided matrix, To* out, std::size_t spacing) {
     }
 }
 
+/// Adds the products of columns `left` on, `width` at a time while there are so many. A sum stays
+/// in a register across those, and the rows' sums don't wait for one another.
+template <class From, std::ptrdiff_t width, class RowStep>
+void add_products(const Strided matrix, RowStep row_step, std::ptrdiff_t left, const double* w,
+                  double* __restrict sums) {
+    for (; left + width <= static_cast<std::ptrdiff_t>(matrix.columns); left += width) {
+        const char* row = matrix.start + left * matrix.column_step;
+        for (std::size_t i = 0; i < matrix.rows; ++i, row += row_step) {
+            double sum = sums[i];
+            for (std::ptrdiff_t j = 0; j < width; ++j)
+                sum += w[left + j] * read_as<From, double>(row + j * matrix.column_step);
+            sums[i] = sum;
+        }
+    }
+    if constexpr (width > 1) add_products<From, width / 2>(matrix, row_step, left, w, sums);
+}
+
 }  // namespace
 
 template <class T>
 void Strided::copy_to(T* out, std::size_t spacing) const {
-    const auto copy_if_any_of = [&]<class... From>(From... /*types*/) {
-        return ((type == number_type_of<From> && (copy_values<From>(*this, out, spacing), true)) ||
-                ...);
-    };
-    if (!copy_if_any_of(float{}, double{}, std::int8_t{}, std::int16_t{}, std::int32_t{},
-                        std::int64_t{}, std::uint8_t{}, std::uint16_t{}, std::uint32_t{},
-                        std::uint64_t{})) {
-        throw InputError("the matrix has a type of number that isn't supported");
-    }
+    with_type(type, [&]<class From>(From /*type*/) { copy_values<From>(*this, out, spacing); });
+}
+
+void Strided::multiply(const double* w, double* sums) const {
+    std::fill_n(sums, rows, 0);
+    with_type(type, [&]<class From>(From /*type*/) {
+        // With a constant step the compiler can use vectors.
+        constexpr std::integral_constant<std::ptrdiff_t, std::ptrdiff_t{sizeof(From)}> adjacent;
+        row_step == adjacent ? add_products<From, 8>(*this, adjacent, 0, w, sums)
+                             : add_products<From, 4>(*this, row_step, 0, w, sums);
+    });
 }
 
 template void Strided::copy_to(float*, std::size_t) const;

@@ -59,6 +59,9 @@ struct Strided {
     /// Writes value (i, j) to out[i * spacing + j].
     template <class T>
     void copy_to(T* out, std::size_t spacing) const;
+
+    /// Sets sums[i] to the plain w·x of row i.
+    void multiply(const double* w, double* sums) const;
 };
 
 /// The same values, row after row.
@@ -72,9 +75,5 @@ private:
     std::variant<Buffer<float>, Buffer<double>> values_;
     Rows view_;
 };
-
-/// As the other predict, converting a few rows at a time.
-void predict(const LinearView& model, const Strided& matrix, std::span<Label> labels,
-             std::span<double> scores, unsigned threads);
 
 }  // namespace rosenblatt

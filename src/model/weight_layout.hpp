@@ -65,11 +65,7 @@ struct WeightLayout {
                 }
             }
         };
-        const unsigned parts = threads_for(planes * features, 1U << 18U, threads);
-        if (parts == 1) return visit_features(0, features);
-        parallel_for(parts, parts, [&](std::size_t part, unsigned /*worker*/) {
-            visit_features(features * part / parts, features * (part + 1) / parts);
-        });
+        parallel_runs(features, threads_for(planes * features, 1U << 18U, threads), visit_features);
     }
 
     bool operator==(const WeightLayout&) const = default;

@@ -83,12 +83,10 @@ bool Sides::is_sparse() const {
 std::vector<double> Sides::products(const Plane* plane) const {
     std::vector<double> found(rows_.size());
     const simd::VectorKernels kernels = simd::vector_kernels();
-    const std::size_t parts = threads_ == 1 ? 1 : std::size_t{4} * threads_;
-    parallel_for(parts, threads_, [&](std::size_t part, unsigned /*worker*/) {
+    parallel_runs(rows_.size(), threads_, [&](std::size_t first, std::size_t last) {
         std::vector<double> scratch;
         const auto multiply = [&](const auto& matrix) {
-            for (std::size_t i = rows_.size() * part / parts; i < rows_.size() * (part + 1) / parts;
-                 ++i) {
+            for (std::size_t i = first; i < last; ++i) {
                 found[i] =
                     product(row_at(matrix, rows_[i]),
                             plane != nullptr ? plane->weights.data() : nullptr, kernels, scratch);

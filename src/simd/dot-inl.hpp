@@ -64,12 +64,15 @@ HWY_INLINE double dot_tile(const T* x, const T* upcoming, std::size_t begin, std
         squares[0] = hn::Add(squares[0], squares[chain]);
         for (std::size_t k = 0; k < count; ++k) sums[0][k] = hn::Add(sums[0][k], sums[chain][k]);
     }
+    hn::Vec<D> all[count + 1];
+    for (std::size_t k = 0; k < count; ++k) all[k] = sums[0][k];
+    all[count] = squares[0];
+    HWY_ALIGN T totals[divide_up(count + 1, lanes) * lanes];
+    sum_each<count + 1>(tag, all, totals);
 #pragma GCC unroll 16
-    for (std::size_t k = 0; k < count; ++k) {
-        const double sum = sum_of(tag, sums[0][k]);
-        dots[chosen[k]] = begin == 0 ? sum : dots[chosen[k]] + sum;
-    }
-    return sum_of(tag, squares[0]);
+    for (std::size_t k = 0; k < count; ++k)
+        dots[chosen[k]] = begin == 0 ? totals[k] : dots[chosen[k]] + totals[k];
+    return totals[count];
 }
 
 /// Picks the tile for a count that is known only at run time.
@@ -112,28 +115,69 @@ HWY_FLATTEN double dot_short(const DenseRow<T>& x, const DenseRow<T>& upcoming,
 
 // Sparse rows, or wider panels: the lanes run across the weight vectors.
 
-/// Rows differ in size, so the end of each loop over one is mispredicted. This has one such loop.
-template <std::size_t width_bytes, class Row, class T = typename Row::Value>
-HWY_INLINE double dot_panel(const Row x, const T* w, double* dots) {
-    using D = Tag<T, width_bytes>;
-    const D tag;
-    constexpr std::size_t width = width_bytes / sizeof(T);
-    constexpr std::size_t vectors = width / lanes_of<D>;
-    constexpr std::size_t chains = divide_up(4, vectors);
-    hn::Vec<D> sums[chains][vectors];
-    hn::Vec<D> squares[chains];
-    for (std::size_t chain = 0; chain < chains; ++chain) {
-        squares[chain] = hn::Zero(tag);
-        for (auto& sum : sums[chain]) sum = hn::Zero(tag);
-    }
-    const auto accumulate = [&](std::size_t chain, std::size_t entry, T factor) HWY_ATTR {
-        const auto value = hn::Set(tag, factor);
-        const T* column = w + x.column(entry) * width;
-        squares[chain] = hn::MulAdd(value, value, squares[chain]);
-        for (std::size_t v = 0; v < vectors; ++v) {
-            sums[chain][v] =
-                hn::MulAdd(value, hn::Load(tag, column + v * lanes_of<D>), sums[chain][v]);
+/// The running products of a row with one panel, in so many independent chains.
+template <class T, std::size_t bytes, std::size_t chains>
+class PanelSums {
+    using D = Tag<T, bytes>;
+    static constexpr std::size_t width = bytes / sizeof(T);
+    static constexpr std::size_t vectors = width / lanes_of<D>;
+
+public:
+    HWY_INLINE void start(const T* weights) {
+        w_ = weights;
+        for (auto& chain : sums_) {
+            for (auto& sum : chain) sum = hn::Zero(D());
         }
+    }
+
+    HWY_INLINE void add(std::size_t chain, std::size_t column, T value) {
+        for (std::size_t v = 0; v < vectors; ++v) {
+            sums_[chain][v] =
+                hn::MulAdd(hn::Set(D(), value),
+                           hn::Load(D(), w_ + column * width + v * lanes_of<D>), sums_[chain][v]);
+        }
+    }
+
+    HWY_INLINE void finish(double* dots) {
+        HWY_ALIGN T totals[width];
+        for (std::size_t v = 0; v < vectors; ++v) {
+            for (std::size_t chain = 1; chain < chains; ++chain)
+                sums_[0][v] = hn::Add(sums_[0][v], sums_[chain][v]);
+            hn::Store(sums_[0][v], D(), totals + v * lanes_of<D>);
+        }
+        for (std::size_t k = 0; k < width; ++k) dots[k] = totals[k];
+    }
+
+private:
+    const T* w_;
+    hn::Vec<D> sums_[chains][vectors];
+};
+
+/// Multiplies a row with `count` of the chosen panels in one pass. The last of them is `last_bytes`
+/// wide. Rows differ in size, so the end of each loop over one is mispredicted. This has one such
+/// loop.
+template <std::size_t count, std::size_t bytes, std::size_t last_bytes = bytes, class Row, class T>
+HWY_INLINE double dot_panels(const Row x, const Panels<T>& panels, const std::size_t* chosen,
+                             double* dots) {
+    using D = Tag<T, bytes>;
+    constexpr std::size_t width = bytes / sizeof(T);
+    constexpr std::size_t chains = std::clamp<std::size_t>(8 * lanes_of<D> / (count * width), 1, 4);
+    std::array<PanelSums<T, bytes, chains>, count - 1> sums;
+    PanelSums<T, last_bytes, chains> last;
+    const auto for_each_panel = [&](auto use) HWY_ATTR {
+#pragma GCC unroll 4
+        for (std::size_t k = 0; k + 1 < count; ++k) use(sums[k], chosen[k]);
+        use(last, chosen[count - 1]);
+    };
+    for_each_panel([&](auto& own, std::size_t panel)
+                       HWY_ATTR { own.start(panels.weights + panel * panels.stride); });
+    hn::Vec<D> squares[chains];
+    for (auto& square : squares) square = hn::Zero(D());
+    const auto accumulate = [&](std::size_t chain, std::size_t entry, T factor) HWY_ATTR {
+        const auto value = hn::Set(D(), factor);
+        squares[chain] = hn::MulAdd(value, value, squares[chain]);
+        for_each_panel([&](auto& own, std::size_t /*panel*/)
+                           HWY_ATTR { own.add(chain, x.column(entry), factor); });
     };
     // The odd entries go first, each counted or not by a factor and so without a branch.
     const std::size_t odd = x.size % chains;
@@ -143,40 +187,76 @@ HWY_INLINE double dot_panel(const Row x, const T* w, double* dots) {
                    x.values[entry] * static_cast<T>(static_cast<int>((chain - odd) >> 63U)));
     }
     for (std::size_t entry = odd; entry < x.size;) {
+#pragma GCC unroll 4
         for (std::size_t chain = 0; chain < chains; ++chain, ++entry)
             accumulate(chain, entry, x.values[entry]);
     }
-
-    HWY_ALIGN T totals[width];
-    for (std::size_t chain = 1; chain < chains; ++chain) {
+    for_each_panel([&](auto& own, std::size_t panel)
+                       HWY_ATTR { own.finish(dots + panel * width); });
+    for (std::size_t chain = 1; chain < chains; ++chain)
         squares[0] = hn::Add(squares[0], squares[chain]);
-        for (std::size_t v = 0; v < vectors; ++v) sums[0][v] = hn::Add(sums[0][v], sums[chain][v]);
-    }
-    for (std::size_t v = 0; v < vectors; ++v) hn::Store(sums[0][v], tag, totals + v * lanes_of<D>);
-    for (std::size_t k = 0; k < width; ++k) dots[k] = totals[k];
     return hn::GetLane(squares[0]);
 }
 
-template <std::size_t width_bytes, class Row, class T = typename Row::Value>
-HWY_FLATTEN double dot_across(const Row& x, const Row& upcoming, const Panels<T>& panels,
-                              double* dots) {
-    prefetch_start(upcoming.values, upcoming.size);
-    if constexpr (Row::is_sparse) prefetch_start(upcoming.indices, upcoming.size);
-    double squared_norm = 0;
-    for (const std::size_t panel : panels.chosen) {
-        const T* w = panels.weights + panel * panels.stride;
-        double* own = dots + panel * (width_bytes / sizeof(T));
-        const std::size_t bytes = width_bytes == cache_line && panel == panels.last
-                                      ? panels.last_width * sizeof(T)
-                                      : width_bytes;
-        squared_norm = bytes == width_bytes ? dot_panel<width_bytes>(x, w, own)
-                       : bytes == 32        ? dot_panel<32>(x, w, own)
-                                            : dot_panel<16>(x, w, own);
-    }
-    return squared_norm;
+template <class Row>
+HWY_INLINE void prefetch_row(const Row& x) {
+    prefetch_start(x.values, x.size);
+    if constexpr (Row::is_sparse) prefetch_start(x.indices, x.size);
 }
 
-// Many rows, each put to a hurdle.
+/// One panel is chosen.
+template <std::size_t bytes, class Row, class T = typename Row::Value>
+HWY_FLATTEN double dot_across(const Row& x, const Row& upcoming, const Panels<T>& panels,
+                              double* dots) {
+    prefetch_row(upcoming);
+    return dot_panels<1, bytes>(x, panels, panels.chosen.data(), dots);
+}
+
+/// Any number of panels a cache line wide, of which the last may be narrower.
+template <class Row, class T = typename Row::Value>
+HWY_FLATTEN HWY_NOINLINE double dot_across_many(const Row& x, const Row& upcoming,
+                                                const Panels<T>& panels, double* dots) {
+    prefetch_row(upcoming);
+    const std::size_t* next = panels.chosen.data();
+    std::size_t left = panels.chosen.size();
+    for (; left > 4; next += 4, left -= 4) dot_panels<4, cache_line>(x, panels, next, dots);
+    for (; left > 2; next += 2, left -= 2) dot_panels<2, cache_line>(x, panels, next, dots);
+    const auto dot_rest = [&]<std::size_t last_bytes>() HWY_ATTR {
+        return left == 2 ? dot_panels<2, cache_line, last_bytes>(x, panels, next, dots)
+                         : dot_panels<1, cache_line, last_bytes>(x, panels, next, dots);
+    };
+    switch (panels.chosen.back() == panels.last ? panels.last_width * sizeof(T) : cache_line) {
+        case 16:
+            return dot_rest.template operator()<16>();
+        case 32:
+            return dot_rest.template operator()<32>();
+        default:
+            return dot_rest.template operator()<cache_line>();
+    }
+}
+
+// Many rows in one call.
+
+/// The chosen vector as panels of its own, whose shape the compiler can see.
+template <class T>
+HWY_INLINE Panels<T> only_vector(const Panels<T>& panels) {
+    static constexpr std::array<std::size_t, 1> first = {0};
+    return {panels.weights + panels.chosen[0] * panels.stride, 1, 0, first};
+}
+
+template <auto dot, class Matrix, class T>
+HWY_FLATTEN double dot_each(const Matrix& rows, std::size_t first, const Panels<T>& panels,
+                            std::span<double> dots) {
+    const Matrix matrix = rows;
+    const Panels<T> one = only_vector(panels);
+    const std::size_t ahead = fetch_distance(matrix);
+    double largest = 0;
+    for (std::size_t i = 0; i < dots.size(); ++i) {
+        const auto upcoming = row_at(matrix, std::min(first + i + ahead, matrix.rows - 1));
+        largest = std::max(largest, dot(row_at(matrix, first + i), upcoming, one, &dots[i]));
+    }
+    return largest;
+}
 
 template <std::size_t width>
 HWY_INLINE bool panel_clears(const Hurdle& hurdle, std::size_t first, const double* dots,
@@ -213,9 +293,8 @@ HWY_FLATTEN std::size_t count_clear_along(const Lookahead<Matrix>& source,
                                           std::span<const std::size_t> rows,
                                           const Panels<T>& panels, const Hurdle& hurdle,
                                           double* /*dots*/) {
-    static constexpr std::array<std::size_t, 1> first = {0};
     const std::size_t k = panels.chosen[0];
-    const Panels<T> one = {panels.weights + k * panels.stride, 1, 0, first};
+    const Panels<T> one = only_vector(panels);
     const Label own = hurdle.first_label + static_cast<Label>(k);
     const std::array<double, 2> signs = {-1, 1};
     const double offset = hurdle.offsets[k];
@@ -248,12 +327,13 @@ HWY_FLATTEN std::size_t count_clear_across(const Lookahead<Matrix>& source,
 template <class Row, auto dot, class T = typename Row::Value>
 DotKernel<Row> kernel_along(const Panels<T>& panels, std::size_t roundings) {
     if (panels.chosen.size() != 1) return {dot, roundings};
-    return {dot, roundings, count_clear_along<dot, typename Row::Matrix, T>};
+    using Matrix = typename Row::Matrix;
+    return {dot, roundings, count_clear_along<dot, Matrix, T>, dot_each<dot, Matrix, T>};
 }
 
-template <class Row, std::size_t width_bytes, class T = typename Row::Value>
+template <class Row, std::size_t width_bytes, auto dot = dot_across<width_bytes, Row>,
+          class T = typename Row::Value>
 DotKernel<Row> kernel_across() {
-    constexpr auto dot = dot_across<width_bytes, Row>;
     return {dot, 0, count_clear_across<dot, width_bytes / sizeof(T), typename Row::Matrix, T>};
 }
 
@@ -261,7 +341,7 @@ template <class Row, class T = typename Row::Value>
 DotKernel<Row> choose_dot(const Panels<T>& panels, [[maybe_unused]] std::size_t columns) {
     switch (panels.width * sizeof(T)) {
         case 64:
-            return kernel_across<Row, 64>();
+            return kernel_across<Row, 64, dot_across_many<Row>>();
         case 32:
             return kernel_across<Row, 32>();
         case 16:

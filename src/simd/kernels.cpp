@@ -6,7 +6,8 @@
 #include <tuple>
 
 // The kernels keep vectors in arrays, which those of unknown length don't allow. Arm uses NEON.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// The few CPUs that have SSSE3 but not SSE4 aren't worth a fifth of the compiler's time.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
@@ -57,7 +58,7 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, peak<T>},
 
 const Table* table() {
     static constexpr Table table = {{kernels_of<float>, kernels_of<double>},
-                                    {dot_vectors, add_scaled, rotate, not_above}};
+                                    {dot_vectors, add_scaled, rotate, not_above, find_signs}};
     return &table;
 }
 

@@ -61,6 +61,11 @@ struct DotKernel {
                                std::span<const std::size_t> rows,
                                const Panels<typename Row::Value>& panels, const Hurdle& hurdle,
                                double* dots) = nullptr;
+    /// Sets dots[i] as `run` would for row first + i, and returns the largest of their ‖x‖². Null
+    /// unless one vector is chosen.
+    double (*run_on_each)(const typename Row::Matrix& matrix, std::size_t first,
+                          const Panels<typename Row::Value>& panels,
+                          std::span<double> dots) = nullptr;
 };
 
 constexpr std::size_t extra_roundings = 8;

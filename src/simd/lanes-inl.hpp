@@ -60,6 +60,29 @@ HWY_INLINE double sum_of(D tag, hn::Vec<D> vector) {
     return hn::GetLane(hn::SumOfLanes(tag, vector));
 }
 
+/// Sets totals[k] to the sum of the lanes of vector k, and spoils the vectors. `totals` is aligned
+/// and a whole number of vectors long. Summing them together takes under half the shuffles.
+template <std::size_t count, std::size_t lanes_each = 0, class D>
+HWY_INLINE void sum_each(D tag, hn::Vec<D>* vectors, hn::TFromD<D>* totals) {
+    constexpr std::size_t spread = lanes_each == 0 ? lanes_of<D> : lanes_each;
+    if constexpr (lanes_each == 0 && count <= 2) {
+        for (std::size_t k = 0; k < count; ++k)
+            totals[k] = hn::GetLane(hn::SumOfLanes(tag, vectors[k]));
+    } else if constexpr (spread == 1) {
+        for (std::size_t k = 0; k < count; ++k)
+            hn::Store(vectors[k], tag, totals + k * lanes_of<D>);
+    } else {
+#pragma GCC unroll 8
+        for (std::size_t k = 0; k < count; k += 2) {
+            const auto low = vectors[k];
+            const auto high = vectors[std::min(k + 1, count - 1)];
+            // Unqualified, since the target with one lane has neither.
+            vectors[k / 2] = hn::Add(ConcatEven(tag, high, low), ConcatOdd(tag, high, low));
+        }
+        sum_each<divide_up(count, 2), spread / 2>(tag, vectors, totals);
+    }
+}
+
 /// Converts between float and double lanes, or passes on a vector that has the type already.
 template <class D, class V>
 HWY_INLINE hn::Vec<D> convert_to([[maybe_unused]] D tag, V vector) {

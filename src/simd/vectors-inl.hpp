@@ -74,6 +74,29 @@ inline std::uint64_t not_above(const double* a, const double* b, std::size_t siz
     return bits;
 }
 
+inline bool find_signs(double* dots, std::size_t size, double bias, double error,
+                       std::int32_t* signs) {
+    bool clear = true;
+    const auto find = [&](auto tag, std::size_t at) HWY_ATTR {
+        const auto dot = hn::LoadU(tag, dots + at);
+        const auto score = hn::Add(dot, hn::Set(tag, bias));
+        const auto low = hn::Add(hn::Sub(dot, hn::Set(tag, error)), hn::Set(tag, bias));
+        const auto high = hn::Add(hn::Add(dot, hn::Set(tag, error)), hn::Set(tag, bias));
+        const auto above = hn::Gt(low, hn::Zero(tag));
+        const auto known = hn::And(hn::IsFinite(dot), hn::Or(above, hn::Le(high, hn::Zero(tag))));
+        const auto sign =
+            hn::IfThenElse(known, hn::IfThenElseZero(above, hn::Set(tag, 1)), hn::Set(tag, -1));
+        const hn::Rebind<std::int32_t, decltype(tag)> narrow;
+        hn::StoreU(hn::DemoteTo(narrow, sign), narrow, signs + at);
+        hn::StoreU(score, tag, dots + at);
+        clear &= hn::AllTrue(tag, known);
+    };
+    std::size_t at = 0;
+    for (; at + double_lanes <= size; at += double_lanes) find(Tag<double>(), at);
+    for (; at < size; ++at) find(Tag<double, sizeof(double)>(), at);
+    return clear;
+}
+
 }  // namespace rosenblatt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

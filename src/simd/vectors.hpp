@@ -17,6 +17,10 @@ struct VectorKernels {
     /// otherwise −1. The size is a multiple of 8, up to 64. This one is the same on every CPU.
     std::uint64_t (*not_above)(const double* a, const double* b, std::size_t size,
                                std::ptrdiff_t own, double error, double scale, double limit);
+    /// Adds the bias to each dot. Its sign is 1 if the sum is above 0 for any dot within the error,
+    /// 0 if for none, and −1 if that is open or the dot isn't finite. Returns whether none is −1.
+    bool (*find_signs)(double* dots, std::size_t size, double bias, double error,
+                       std::int32_t* signs);
 };
 
 VectorKernels vector_kernels();

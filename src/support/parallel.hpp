@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 
@@ -15,5 +16,16 @@ unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned req
 /// No thread outlives the call, which keeps a forked child safe.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
+
+/// Runs task(first, last) on runs that together cover 0 to `count`. With several threads each gets
+/// several runs, so that one that is held up holds up little, but none is shorter than `shortest`.
+template <class Task>
+void parallel_runs(std::size_t count, unsigned threads, Task task, std::size_t shortest = 1) {
+    if (threads == 1) return task(std::size_t{0}, count);
+    const std::size_t runs = std::clamp<std::size_t>(count / shortest, 1, std::size_t{8} * threads);
+    parallel_for(runs, threads, [&](std::size_t run, unsigned /*worker*/) {
+        task(count * run / runs, count * (run + 1) / runs);
+    });
+}
 
 }  // namespace rosenblatt
