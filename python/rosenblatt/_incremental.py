@@ -31,9 +31,11 @@ class IncrementalEstimator(LinearEstimator):
 
     if not TYPE_CHECKING:
         # partial_fit drops the planes and they are fetched again on demand, which spares each
-        # batch a copy of all the weights.
+        # batch a copy of all the weights. Likewise a loaded model gets a trainer only if it learns.
         def __getattr__(self, name):
             own = self.__dict__
+            if name == "_trainer" and "_model" in own:
+                return own.setdefault(name, self._model.trainer())
             if name not in ("coef_", "intercept_") or "_trainer" not in own:
                 raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
             weights, bias = self._trainer.planes()
@@ -72,14 +74,14 @@ class IncrementalEstimator(LinearEstimator):
 
     def _take_model(self, model: _core.Model) -> None:
         super()._take_model(model)
-        self._trainer = model.trainer()
+        self.__dict__.pop("_trainer", None)
 
     def _current_trainer(self, options: _core.Options) -> _core.Trainer:
         """The trainer, brought into line with any change to coef_ and intercept_."""
         own = self.__dict__
         if "coef_" in own or "intercept_" in own:
             weights, bias = as_planes(self.coef_, self.intercept_)
-            if "_trainer" not in own:
+            if not hasattr(self, "_trainer"):
                 self._trainer = _core.Trainer(weights.shape[-1], len(self.classes_), options)
             self._trainer.adopt(weights, bias)
         return self._trainer
@@ -114,7 +116,7 @@ class IncrementalEstimator(LinearEstimator):
     def _begin_fit(self, options: _core.Options, **start: Any) -> None:
         """Puts the trainer where a fit starts."""
         warm = self.warm_start and hasattr(self, "coef_")
-        if not (warm and "_trainer" in self.__dict__):
+        if not (warm and hasattr(self, "_trainer")):
             self._trainer = _core.Trainer(self.n_features_in_, len(self.classes_), options)
         if warm or any(given is not None for given in start.values()):
             present = (self.coef_, self.intercept_) if warm else self._trainer.planes()

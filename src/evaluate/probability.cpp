@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <numeric>
 #include <optional>
 #include <utility>
 
@@ -15,24 +16,31 @@
 #include "learn/row_order.hpp"
 #include "model/learners.hpp"
 #include "simd/row.hpp"
+#include "simd/vectors.hpp"
 #include "support/parallel.hpp"
 
 namespace rosenblatt {
 namespace {
 
-/// One plane competes with a score of zero.
-void softmax(const double* scores, std::size_t planes, double sharpness, double* chances) {
-    if (planes == 1) {
-        const double odds = std::exp(-std::abs(sharpness * scores[0]));
-        chances[scores[0] > 0 ? 1 : 0] = 1 / (1 + odds);
-        chances[scores[0] > 0 ? 0 : 1] = odds / (1 + odds);
-        return;
+/// Of each row of scores. One plane competes with a score of zero.
+void softmax(std::span<const double> scores, std::size_t planes, double sharpness,
+             double* chances) {
+    const std::size_t classes = std::max<std::size_t>(2, planes);
+    const std::size_t rows = scores.size() / planes;
+    for (std::size_t i = 0; i < rows; ++i) {
+        const double* own = &scores[i * planes];
+        double top = planes == 1 ? 0 : own[0];
+        for (std::size_t k = 0; k < planes; ++k) top = std::max(top, own[k]);
+        double* exponents = chances + (i + 1) * classes - planes;
+        if (planes == 1) exponents[-1] = -sharpness * top;
+        for (std::size_t k = 0; k < planes; ++k)
+            exponents[k] = own[k] == top ? 0 : sharpness * (own[k] - top);
     }
-    const double top = *std::max_element(scores, scores + planes);
-    double total = 0;
-    for (std::size_t k = 0; k < planes; ++k)
-        total += chances[k] = std::exp(sharpness * (scores[k] - top));
-    for (std::size_t k = 0; k < planes; ++k) chances[k] /= total;
+    simd::vector_kernels().exponentials(chances, rows * classes);
+    for (double* row = chances; row != chances + rows * classes; row += classes) {
+        const double total = std::reduce(row, row + classes);
+        for (std::size_t k = 0; k < classes; ++k) row[k] /= total;
+    }
 }
 
 class ScoreSample {
@@ -98,23 +106,32 @@ private:
     [[nodiscard]] std::pair<double, double> derivatives(double sharpness, double typical) const {
         const std::size_t classes = std::max<std::size_t>(2, planes_);
         const double doubt = 1 / static_cast<double>(rows_.size() + 2);
-        std::vector<double> chances(classes);
+        const double to_others = doubt / static_cast<double>(classes - 1);
+        const double unit = 1 / typical;
+        const std::size_t block = 1 + 1024 / classes;
+        std::vector<double> all_chances(block * classes);
         double slope = 0;
         double curvature = 0;
         for (std::size_t i = 0; i < rows_.size(); ++i) {
             const double* scores = &scores_[i * planes_];
-            softmax(scores, planes_, sharpness / typical, chances.data());
+            if (i % block == 0) {
+                softmax({scores, std::min(block, rows_.size() - i) * planes_}, planes_,
+                        sharpness * unit, all_chances.data());
+            }
+            const double* chances = &all_chances[(i % block + 1) * classes - planes_];
             double mean = 0;
             double square = 0;
-            double target = 0;
-            for (std::size_t k = classes - planes_; k < classes; ++k) {
-                const double score = scores[k + planes_ - classes] / typical;
+            double total = 0;
+            for (std::size_t k = 0; k < planes_; ++k) {
+                const double score = scores[k] * unit;
                 mean += chances[k] * score;
                 square += chances[k] * score * score;
-                target += score * (static_cast<Label>(k) == examples_.labels[rows_[i]]
-                                       ? 1 - doubt
-                                       : doubt / static_cast<double>(classes - 1));
+                total += score;
             }
+            const auto label = static_cast<std::size_t>(examples_.labels[rows_[i]]);
+            const double own =
+                planes_ == 1 ? static_cast<double>(label) * total : scores[label] * unit;
+            const double target = (1 - doubt) * own + to_others * (total - own);
             const double weight = examples_.weights.empty() ? 1 : examples_.weights[rows_[i]];
             slope += weight * (mean - target);
             curvature += weight * (square - mean * mean);
@@ -263,8 +280,7 @@ std::vector<double> probabilities(std::span<const double> scores, std::size_t pl
                                   double temperature) {
     const std::size_t classes = std::max<std::size_t>(2, planes);
     std::vector<double> chances(scores.size() / planes * classes);
-    for (std::size_t row = 0; row < scores.size() / planes; ++row)
-        softmax(&scores[row * planes], planes, 1 / temperature, &chances[row * classes]);
+    softmax(scores, planes, 1 / temperature, chances.data());
     return chances;
 }
 

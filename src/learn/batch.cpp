@@ -56,6 +56,13 @@ Batch::Batch(const Examples& examples, std::size_t features, std::size_t classes
     drop_rows(classes == 2 || options.multiclass == Multiclass::joint);
 }
 
+std::vector<std::size_t> Batch::row_numbers(RowOrder order) const {
+    std::vector<std::size_t> rows(size());
+    order.next(rows);
+    for (std::size_t& row : rows) row = row_number(row);
+    return rows;
+}
+
 void Batch::require_rows() const {
     if (size() == 0) throw InputError("there are no rows to learn from, or all weights are zero");
 }

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "learn/row_order.hpp"
 #include "model/checked_rows.hpp"
 #include "rosenblatt/options.hpp"
 
@@ -33,6 +34,9 @@ public:
     [[nodiscard]] std::size_t row_number(std::size_t nth) const {
         return kept_ ? (*kept_)[nth] : nth;
     }
+
+    /// All their row numbers, in that order.
+    [[nodiscard]] std::vector<std::size_t> row_numbers(RowOrder order) const;
 
     /// The inverse of row_number.
     [[nodiscard]] std::size_t place_of(std::size_t row) const {

@@ -33,15 +33,17 @@ std::vector<double> gram_matrix(const Matrix& matrix, const std::vector<std::uin
 
 Learnt learn_dual(const Task& task) {
     const Batch& batch = task.batch;
-    DualForm dual = {{}, std::vector<double>(task.planes() * batch.size())};
-    for (std::size_t nth = 0; nth < batch.size(); ++nth) dual.rows.push_back(batch.row_number(nth));
+    const std::vector<std::size_t> rows = batch.row_numbers({batch.size(), Order::cyclic, 0, 0});
+    DualForm dual = {{rows.begin(), rows.end()},
+                     large_vector<double>(task.planes() * batch.size())};
 
     LinearLearner learner(task.features(), task.classes, task.options);
+    const auto raise_alpha = [&](const Update& update) {
+        dual.alpha[update.plane * batch.size() + batch.place_of(update.row)] +=
+            std::abs(update.step);
+    };
     Report report =
-        learner.fit(batch, task.progress, {[&](const Update& update) {
-                        dual.alpha[update.plane * batch.size() + batch.place_of(update.row)] +=
-                            std::abs(update.step);
-                    }});
+        learner.fit(batch, task.progress, {.see = raise_alpha, .keeps_planes_apart = true});
     try {
         if (batch.size() <= few_rows) {
             dual.gram = std::visit(

@@ -42,6 +42,7 @@ Expansion<T>::Expansion(const Batch& batch, std::size_t planes, bool learns_bias
     if (batch.size() + planes > UINT32_MAX)
         throw InputError("this learner takes at most 4 billion rows");
     const std::size_t room = planes * support_.features + value_count(batch.rows());
+    support_.rows.reserve(batch.size() + planes);
     values_ = Buffer<T>(room);
     if (sparse_) indices_ = Buffer<std::uint32_t>(room);
 }
@@ -93,7 +94,8 @@ template <class T>
 SupportView<T> Expansion<T>::view() const {
     return {support_.features,     values_.data(),
             indices_.data(),       sparse_ ? offsets_.data() : nullptr,
-            squared_norms_.data(), support_.center};
+            squared_norms_.data(), support_.center,
+            support_.rows.data()};
 }
 
 template <class T>

@@ -70,7 +70,6 @@ public:
                task.progress),
           history_(batch_, planes_, options_.learn_bias.value(), std::move(center)),
           scores_(row_count(batch_.rows()) * planes_),
-          order_(batch_.size()),
           terms_(batch_.size() * (options_.multiclass == Multiclass::joint ? 2 : planes_)),
           terms_added_(divide_up(batch_.size(), capacity)),
           visits_(planes_),
@@ -80,6 +79,7 @@ public:
                          batch_.rows())) {}
 
     Learnt learn() && {
+        tabulate_if_wide();
         while (run_.begin_epoch() &&
                (run_.epochs() < usual_epochs_ || has_made_few(run_.updates(), batch_))) {
             if (term_count_ != 0)
@@ -103,9 +103,26 @@ private:
     static constexpr std::size_t capacity = Tile::capacity;
     static constexpr std::size_t abandoned = SIZE_MAX;
 
+    /// A tile of very long rows doesn't fit in the cache, and each update would read it all again.
+    /// If they are few, it is quicker to multiply each pair once.
+    void tabulate_if_wide() {
+        const auto* matrix = std::get_if<Dense<T>>(&batch_.rows());
+        if (matrix == nullptr || matrix->rows > 512 || matrix->columns < 4096 ||
+            !history_.view().center.empty())
+            return;
+        order_ = batch_.row_numbers({batch_.size(), Order::cyclic, 0, 0});
+        ProductTable<T> table(matrix->rows);
+        for_each_tile(batch_.size(), [&](std::size_t t, Tile& tile) {
+            tile.tabulate(*matrix, rows_of(t), order_, table);
+        });
+        table_ = std::move(table);
+        tiles_.clear();
+        row_work_ = 32;
+    }
+
     void run_epoch() {
-        RowOrder(batch_.size(), options_.order.value(), options_.seed, run_.epochs()).next(order_);
-        for (std::size_t& row : order_) row = batch_.row_number(row);
+        order_ = batch_.row_numbers(
+            {batch_.size(), options_.order.value(), options_.seed, run_.epochs()});
         std::fill(terms_added_.begin(), terms_added_.end(), 0);
         const std::size_t expected_terms =
             run_.epochs() == 0 ? batch_.size() / 4 : term_count_.load();
@@ -125,6 +142,7 @@ private:
         parallel_for(terms_added_.size(), threads, [&](std::size_t t, unsigned worker) {
             try {
                 if (!tiles_[worker]) tiles_[worker].emplace(kernel_, history_.view(), planes_);
+                if (table_) tiles_[worker]->look_up_in(*table_);
                 work(t, *tiles_[worker]);
                 if (worker == 0)
                     run_.tell_progress(
@@ -229,6 +247,7 @@ private:
     Run run_;
     Expansion<T> history_;
     Buffer<double> scores_;
+    std::optional<ProductTable<T>> table_;
     std::vector<std::optional<Tile>> tiles_;
 
     /// The epoch's rows and updates, how many of those each tile has had, and which tile may visit.

@@ -28,11 +28,16 @@ public:
         if (options_.penalty.applies()) penalty_.emplace(weights, planes_, options_);
     }
 
-    /// Returns whether the row caused an update.
-    bool visit(const Row& x, const Row& upcoming, std::size_t row) {
+    void score(const Row& x, const Row& upcoming) {
         if (penalty_) scorer_.set_scale(penalty_->prepare(x));
         scorer_.load(x, upcoming);
-        const std::span<const Step> steps = rule_.test(scorer_, row);
+    }
+
+    /// The steps that the row last scored calls for.
+    std::span<const Step> test(std::size_t row) { return rule_.test(scorer_, row); }
+
+    /// Ends the visit, and returns whether it caused an update.
+    [[gnu::always_inline]] bool take(std::span<const Step> steps, const Row& x, std::size_t row) {
         const double scale = penalty_ ? penalty_->advance() : 1;
         ++visits_;
         if (steps.empty()) return false;
@@ -40,7 +45,11 @@ public:
         if (watched_) {
             update_and_tell(x, row, steps);
         } else {
-            for (const Step& step : steps) update(x, step, scale);
+            for (const Step& step : steps) {
+                if (penalty_) penalty_->before_update(step.plane, x);
+                update(x, step, scale);
+                if (penalty_) penalty_->after_update(step.plane, x);
+            }
         }
         rule_.drop_finished([&](const Problem& problem) { leave(problem); });
         return true;

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <atomic>
+#include <optional>
 #include <type_traits>
 
+#include "learn/crew.hpp"
 #include "learn/linear_visitor.hpp"
 #include "learn/row_order.hpp"
 #include "learn/screen.hpp"
@@ -85,6 +87,19 @@ public:
         }
     }
 
+    /// The same, with the same result, and with other threads to take parts of each score.
+    template <class AfterBlock>
+    void through(Crew<T>& crew, AfterBlock after_block) {
+        for (std::size_t done = 0; const std::size_t row : crew.rows()) {
+            const auto x = row_at(source_.matrix, row);
+            visitor.scorer().resume(x, crew.score(done, visitor.scorer().dots()));
+            const auto steps = visitor.test(row);
+            crew.announce(done, steps);
+            visitor.take(steps, x, row);
+            if (visitor.is_done() || !after_block(1, share_of(++done))) return;
+        }
+    }
+
     LinearVisitor<RowOf<Matrix>> visitor;
 
 private:
@@ -94,13 +109,14 @@ private:
         const bool screens = screen_.prepare(row_at(source_.matrix, rows.empty() ? 0 : rows[0]));
         std::size_t stops = 0;
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            if (screens) {
-                i += screen_.count_safe(rows.subspan(i));
-                if (i == rows.size()) break;
-            }
+            const auto [safe, squared_norm] =
+                screens ? screen_.count_safe(rows.subspan(i)) : simd::Cleared{};
+            if ((i += safe) == rows.size()) break;
+            const auto x = row_at(source_.matrix, rows[i]);
             visitor.skip_to(position(i));
-            const bool updated =
-                visitor.visit(row_at(source_.matrix, rows[i]), source_.upcoming(&rows[i]), rows[i]);
+            squared_norm ? visitor.scorer().resume(x, *squared_norm)
+                         : visitor.score(x, source_.upcoming(&rows[i]));
+            const bool updated = visitor.take(visitor.test(rows[i]), x, rows[i]);
             stops += screens || updated ? 1 : 0;
             if (updated && (visitor.is_done() || !may_go_on())) return i + 1;
         }
@@ -120,7 +136,7 @@ private:
 /// Deals the running problems out in runs of whole panels, so that no two threads write to one.
 std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layout,
                                              std::size_t work) {
-    if (run.problems.size() == 1 || run.is_watched() || searches(run.options))
+    if (run.problems.size() == 1 || run.needs_one_thread() || searches(run.options))
         return {run.running()};
     std::vector<std::vector<Problem*>> panels;
     std::size_t planes = 0;
@@ -150,22 +166,19 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
     const std::size_t block = std::clamp<std::size_t>(4 * work_per_thread / row_work, 1,
                                                       searches(run.options) ? 16 : largest_block);
     const bool is_listed = shortlist != nullptr && shortlist->prepare();
+    const auto order = [&] {
+        return RowOrder(batch.size(), run.options.order.value(), run.options.seed, weights.passes);
+    };
     std::atomic<bool> failed = false;
 
-    const auto run_share = [&](std::size_t share, unsigned worker) {
+    // `go(walk, after_block)` takes a walk through the rows.
+    const auto run_share = [&](std::size_t share, unsigned worker, auto go) {
         Walk<Matrix> walk(matrix, weights, shares[share], run);
-        const auto after_block = [&](std::size_t rows, double fraction) {
-            if (worker == 0) run.tell_progress(rows * row_work, fraction);
-            return !failed;
-        };
         try {
-            if (is_listed) {
-                walk.through(*shortlist, block, after_block);
-            } else {
-                walk.through(RowOrder(batch.size(), run.options.order.value(), run.options.seed,
-                                      weights.passes),
-                             block, after_block);
-            }
+            go(walk, [&](std::size_t rows, double fraction) {
+                if (worker == 0) run.tell_progress(rows * row_work, fraction);
+                return !failed;
+            });
         } catch (...) {
             failed = true;
             walk.visitor.finish();
@@ -173,7 +186,29 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
         }
         walk.visitor.finish();
     };
-    parallel_for(shares.size(), static_cast<unsigned>(shares.size()), std::ref(run_share));
+    if constexpr (!RowOf<Matrix>::is_sparse) {
+        const bool suits_crew = run.problems.size() == 1 && weights.layout().width == 1 &&
+                                !is_listed && !run.options.penalty.applies() &&
+                                !searches(run.options);
+        const unsigned threads =
+            suits_crew ? Crew<T>::size_for(matrix, batch.size(), weights.layout().planes,
+                                           run.options.threads)
+                       : 1;
+        if (threads > 1) {
+            Crew<T> crew(matrix, weights.planes, batch.row_numbers(order()), threads);
+            return crew.work([&] {
+                run_share(0, 0,
+                          [&](auto& walk, auto after_block) { walk.through(crew, after_block); });
+            });
+        }
+    }
+    const auto run_alone = [&](std::size_t share, unsigned worker) {
+        run_share(share, worker, [&](auto& walk, auto after_block) {
+            is_listed ? walk.through(*shortlist, block, after_block)
+                      : walk.through(order(), block, after_block);
+        });
+    };
+    parallel_for(shares.size(), static_cast<unsigned>(shares.size()), std::ref(run_alone));
 }
 
 }  // namespace

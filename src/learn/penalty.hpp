@@ -7,12 +7,15 @@
 //          u grows by η·l1 at each visit, and q sums the weight's moves so far
 //          (Tsuruoka, Tsujii and Ananiadou, 2009).
 //
-// The decay goes into one factor for all the weights. L1 moves are put off until a row needs the
-// weight, and then made in one go, so a sparse row costs no more than its entries.
+// The decay goes into one factor for all the weights. After its first L1 move, a weight that isn't
+// zero has q = −sign(w)·u, and from then on each move is η·l1. So on sparse rows such a weight
+// keeps, in place of q, the total of the moves at which it will reach zero, and a row costs no more
+// than its entries.
 
 #include <algorithm>
-#include <array>
+#include <bit>
 #include <cmath>
+#include <type_traits>
 #include <vector>
 
 #include "learn/weights.hpp"
@@ -30,22 +33,16 @@ public:
         : weights_(weights),
           planes_(std::move(planes)),
           decay_(std::max(0.0, 1 - options.rate * options.penalty.l2)),
-          pull_(options.rate * options.penalty.l1) {
-        restart(1 / decay_);
+          pull_(options.rate * options.penalty.l1),
+          is_lazy_(Row::is_sparse && pull_ > 0) {
+        restart(decay_);
     }
 
     /// Brings the weights that the row needs up to date. Returns the factor on the stored weights.
     double prepare(const Row& x) {
         if (pull_ == 0) return scale_;
-        if constexpr (Row::is_sparse) {
-            for (const std::size_t k : planes_)
-                catch_up(k, x.size, [&](std::size_t i) { return x.column(i); });
-            const Moment now = {static_cast<double>(visits_), total_pull_, 1 / (scale_ * decay_)};
-            for (std::size_t i = 0; i < x.size; ++i) caught_up_[x.column(i)] = now;
-        } else {
-            for (const std::size_t k : planes_) catch_up(k);
-            dense_caught_up_ = visits_;
-        }
+        for (const std::size_t k : planes_) Row::is_sparse ? catch_up(k, x) : move_all(k);
+        all_moved_at_ = visits_;
         return scale_;
     }
 
@@ -58,8 +55,16 @@ public:
             scale_ *= decay_;
         }
         ++visits_;
-        if (Row::is_sparse && pull_ > 0) total_pull_ += pull_ / scale_;
+        if (is_lazy_) total_pull_ += pull_ / scale_;
         return scale_;
+    }
+
+    /// These go around a step on plane k, which follows `advance`.
+    void before_update(std::size_t k, const Row& x) {
+        if (is_lazy_) recall_paid(k, x, owed(k, visits_ - 1));
+    }
+    void after_update(std::size_t k, const Row& x) {
+        if (is_lazy_) make_first_move(k, x);
     }
 
     /// Leaves the true weights in a plane that is to make no more visits.
@@ -71,26 +76,35 @@ public:
 private:
     static constexpr double smallest_scale = sizeof(T) == sizeof(float) ? 1e-6 : 1e-9;
 
-    /// When a column's weights last made their L1 moves.
-    struct Moment {
-        double visits;
-        double total_pull;
-        /// One over the factor at the visit after that.
-        double next_inverse;
-    };
+    /// Stands in for a row that has every column.
+    [[nodiscard]] DenseRow<T> all_columns() const { return {nullptr, weights_.layout().features}; }
 
-    void restart(double next_inverse) {
+    /// Calls visit(weight, q) for the row's columns.
+    template <class Columns, class Visit>
+    void for_each_weight(std::size_t k, const Columns x, Visit visit) {
+        const std::size_t spacing = weights_.planes.each[k].spacing;
+        T* weights = &weights_.planes.weights[weights_.planes.each[k].start];
+        double* paid = &weights_.paid[weights_.planes.each[k].start];
+        for (std::size_t i = 0; i < x.size; ++i)
+            visit(weights[x.column(i) * spacing], paid[x.column(i) * spacing]);
+    }
+
+    void restart(double next_scale) {
         scale_ = 1;
         total_pull_ = 0;
-        dense_caught_up_ = visits_;
-        if (Row::is_sparse && pull_ > 0) {
-            caught_up_.assign(weights_.layout().features,
-                              {static_cast<double>(visits_), 0, next_inverse});
-        }
+        first_scale_ = next_scale;
+        all_moved_at_ = restarted_at_ = visits_;
+        if (!is_lazy_) return;
+        for (const std::size_t k : planes_) make_first_move(k, all_columns());
     }
 
     void fold_in(std::size_t k, double factor) {
-        if (pull_ > 0) catch_up(k);
+        if (is_lazy_) {
+            catch_up(k, all_columns());
+            recall_paid(k, all_columns(), owed(k, visits_));
+        } else if (pull_ > 0) {
+            move_all(k);
+        }
         if (factor == 1) return;
         auto& plane = weights_.planes.each[k];
         const auto scaled = [&](double weight) { return static_cast<T>(weight * factor); };
@@ -101,82 +115,88 @@ private:
         plane.peak = scaled(plane.peak);
     }
 
-    /// u, as of now.
-    [[nodiscard]] double owed(std::size_t k) const {
-        return pull_ * static_cast<double>(weights_.visits[k] + visits_);
+    /// u, after so many visits of this pass.
+    [[nodiscard]] double owed(std::size_t k, std::uint64_t visits) const {
+        return pull_ * static_cast<double>(weights_.visits[k] + visits);
     }
 
-    void catch_up(std::size_t k) {
+    /// On dense rows: makes the moves of the latest visit.
+    void move_all(std::size_t k) {
+        if (all_moved_at_ == visits_) return;
         const std::size_t start = weights_.planes.each[k].start;
-        if constexpr (Row::is_sparse) {
-            catch_up(k, caught_up_.size(), [](std::size_t j) { return j; });
-        } else if (dense_caught_up_ != visits_) {
-            kernels_.shrink(&weights_.planes.weights[start], &weights_.paid[start],
-                            weights_.layout().features, owed(k), scale_);
-        }
+        kernels_.shrink(&weights_.planes.weights[start], &weights_.paid[start],
+                        weights_.layout().features, owed(k, visits_), scale_);
     }
 
-    /// Makes all the moves that some weights have missed. For each, the first clears its arrears,
-    /// and each moves it by η·l1 more, which in stored units adds up to the growth of total_pull_.
-    /// Whether a weight is zero, or gets there, is a coin toss, so neither is a branch.
-    template <class ColumnOf>
-    void catch_up(std::size_t k, std::size_t count, ColumnOf column_of) {
-        const std::size_t spacing = weights_.planes.each[k].spacing;
-        T* weights = &weights_.planes.weights[weights_.planes.each[k].start];
-        double* paid = &weights_.paid[weights_.planes.each[k].start];
-        if (columns_.size() < count) columns_.resize(count);
-        std::size_t* behind = columns_.data();
-        for (std::size_t i = 0; i < count; ++i) {
-            *behind = column_of(i);
-            behind += weights[*behind * spacing] != 0 ? 1 : 0;
-        }
-        const auto earlier_visits = static_cast<double>(weights_.visits[k]);
-        const auto visits = static_cast<double>(visits_);
-        const double pull = pull_;
-        const double total_pull = total_pull_;
-        const double owed_now = owed(k);
-        const bool decays = decay_ != 1;
-        for (const std::size_t column : std::span(columns_.data(), behind)) {
-            const std::size_t place = column * spacing;
-            const Moment then = caught_up_[column];
-            if (then.visits == visits) continue;
-            const double size = std::abs(weights[place]);
-            const double sign = std::copysign(1.0, weights[place]);
-            const double arrears = pull * (earlier_visits + then.visits) + sign * paid[place];
-            const double left = size - arrears * then.next_inverse - (total_pull - then.total_pull);
-            const double moved =
-                decays && left < 0 ? moved_until_zero(size / then.next_inverse, arrears) : size;
-            const std::array<double, 2> paid_now = {-sign * owed_now, paid[place] - sign * moved};
-            paid[place] = paid_now[left < 0 ? 1 : 0];
-            weights[place] = static_cast<T>(sign * (left + std::abs(left)) / 2) + T{0};
-        }
+    /// Whether a weight is zero is a coin toss, so this chooses without a branch.
+    template <class Number>
+    static Number choose(bool first, Number a, Number b) {
+        using Bits = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
+        const Bits mask = Bits{0} - Bits{first};
+        return std::bit_cast<Number>((std::bit_cast<Bits>(a) & mask) |
+                                     (std::bit_cast<Bits>(b) & ~mask));
+    }
+
+    /// Whatever is left of a weight then has its total in place of q.
+    template <class Columns>
+    void make_first_move(std::size_t k, const Columns& x) {
+        for_each_weight(k, x,
+                        [u = owed(k, visits_), scale = scale_, inverse = 1 / scale_,
+                         total = total_pull_](T& w, double& q) {
+                            const double left =
+                                std::abs(w) - (u + std::copysign(1.0, w) * q) * inverse;
+                            const bool survives = (w != 0) & (static_cast<T>(left) > 0);
+                            q = choose(survives, total + left, q - w * scale);
+                            w = choose(survives, std::copysign(static_cast<T>(left), w), T{0});
+                        });
+    }
+
+    /// Makes all the moves that the weights have missed.
+    template <class Columns>
+    void catch_up(std::size_t k, const Columns& x) {
+        for_each_weight(k, x, [this, k, total = total_pull_](T& w, double& q) {
+            const T left = choose(w != 0, static_cast<T>(q - total), T{1});
+            if (left <= 0) [[unlikely]] {
+                q = -std::copysign(owed(k, restarted_at_) + moved_until_zero(q * first_scale_), w);
+                w = 0;
+            }
+            w = choose(w != 0, std::copysign(left, w), T{0});
+        });
+    }
+
+    /// Puts q back in its place, for weights that have caught up.
+    template <class Columns>
+    void recall_paid(std::size_t k, const Columns& x, double u) {
+        for_each_weight(
+            k, x, [u](T& w, double& q) { q = choose(w != 0, -std::copysign(u, double{w}), q); });
     }
 
     /// How much of a weight the L1 moves take, and not the decay, on its way down to zero.
-    [[nodiscard]] double moved_until_zero(double size, double arrears) const {
-        if (size <= arrears + pull_) return size;
+    [[nodiscard]] double moved_until_zero(double size) const {
+        if (decay_ == 1 || size <= pull_) return size;
         // In units of the first visit, move number i takes pull·(1 + growth)ⁱ.
         const double growth = 1 / decay_ - 1;
-        const double log_growth = std::log1p(growth);
-        const double pulls = (size - arrears) / pull_;
-        const double whole = std::floor(std::log1p(pulls * growth) / log_growth);
-        const double grown = std::expm1(whole * log_growth);
-        return arrears + pull_ * (whole + (pulls - grown / growth) / (1 + grown));
+        const double pulls = size / pull_;
+        const double whole = std::floor(std::log1p(pulls * growth) / log_growth_);
+        const double grown = std::expm1(whole * log_growth_);
+        return pull_ * (whole + (pulls - grown / growth) / (1 + grown));
     }
 
     Weights<T>& weights_;
     std::vector<std::size_t> planes_;
     double decay_;
     double pull_;
+    bool is_lazy_;
+    double log_growth_ = std::log1p(1 / decay_ - 1);
     simd::ElementKernels<T> kernels_ = simd::element_kernels<T>();
 
     double scale_ = 1;
     std::uint64_t visits_ = 0;
-    /// Σ η·l1 / scale over the visits.
+    std::uint64_t all_moved_at_ = 0;
+    /// Since the restart: Σ η·l1 / scale over the visits, and the scale at the first of them.
+    std::uint64_t restarted_at_ = 0;
     double total_pull_ = 0;
-    std::vector<Moment> caught_up_;
-    std::vector<std::size_t> columns_;
-    std::uint64_t dense_caught_up_ = 0;
+    double first_scale_ = 1;
 };
 
 }  // namespace rosenblatt

@@ -15,6 +15,8 @@ struct Observer {
     bool wants_weights = false;
     /// About how many multiply-adds it spends on each, so that progress is told often enough.
     std::size_t work = 0;
+    /// Then the updates of different planes may come at once, on different threads.
+    bool keeps_planes_apart = false;
 };
 
 /// One call to train: its problems, when each of them stops, and the report of what they did.
@@ -41,8 +43,11 @@ public:
     /// Throws Cancelled. Only for the calling thread.
     void tell_progress(std::size_t work, double fraction);
 
-    /// Whether `tell` must be called with each update, and from one thread at a time.
+    /// Whether `tell` must be called with each update, and whether from one thread only.
     [[nodiscard]] bool is_watched() const { return options.trace || observer_.see; }
+    [[nodiscard]] bool needs_one_thread() const {
+        return options.trace || (observer_.see && !observer_.keeps_planes_apart);
+    }
     [[nodiscard]] bool wants_weights() const { return options.trace || observer_.wants_weights; }
     void tell(Update update);
 

@@ -65,9 +65,9 @@ public:
     }
 
     /// How many of the listed rows, from the first on, are certain to cause no update.
-    [[nodiscard]] std::size_t count_safe(std::span<const std::size_t> rows) {
+    [[nodiscard]] simd::Cleared count_safe(std::span<const std::size_t> rows) {
         const double peak = scorer_.peak();
-        if (!(peak < highest_peak_)) return 0;
+        if (!(peak < highest_peak_)) return {0, std::nullopt};
         for (const std::size_t k : scorer_.chosen()) {
             heights_[k] = height_per_peak_ * peak + least_height_;
         }

@@ -27,6 +27,14 @@ KernelTile<T>::KernelTile(const Kernel& kernel, const SupportView<T>& support, s
 
 template <class T>
 void KernelTile<T>::load(const Rows& rows, std::span<const std::size_t> chosen) {
+    std::fill_n(sums_.data(), sums_.size(), 0);
+    if (table_ != nullptr) {
+        chosen_ = chosen;
+        tile_.rows = chosen.size();
+        for (std::size_t lane = 0; lane < chosen.size(); ++lane)
+            norms_[lane] = table_->squared_norms[chosen[lane]];
+        return;
+    }
     std::visit(
         [&](const auto& matrix) {
             support_.is_sparse() ? load_sparse(matrix, chosen) : load_dense(matrix, chosen);
@@ -38,7 +46,21 @@ void KernelTile<T>::load(const Rows& rows, std::span<const std::size_t> chosen) 
     for (std::size_t lane = 0; lane < chosen.size(); ++lane) {
         if (!(norms_[lane] < std::numeric_limits<T>::max() / 4)) throw NotFinite();
     }
-    std::fill_n(sums_.data(), sums_.size(), 0);
+}
+
+template <class T>
+void KernelTile<T>::tabulate(const Dense<T>& matrix, std::span<const std::size_t> chosen,
+                             std::span<const std::size_t> all, ProductTable<T>& table) {
+    load(matrix, chosen);
+    dense_.clear();
+    for (const std::size_t row : all) dense_.push_back(row_at(matrix, row));
+    Buffer<T> products(all.size() * capacity);
+    multipliers().dense(tile_, dense_, products.data());
+    for (std::size_t lane = 0; lane < chosen.size(); ++lane) {
+        table.squared_norms[chosen[lane]] = norms_[lane];
+        for (std::size_t i = 0; i < all.size(); ++i)
+            table.products[all[i] * matrix.rows + chosen[lane]] = products[i * capacity + lane];
+    }
 }
 
 template <class T>
@@ -94,14 +116,25 @@ void KernelTile<T>::load_sparse(const Matrix& matrix, std::span<const std::size_
 }
 
 template <class T>
-void KernelTile<T>::evaluate_listed(T* values) {
+const typename simd::TileKernels<T>::Multipliers& KernelTile<T>::multipliers() const {
     // A linear kernel has no later step that rounds differently between CPUs, so nor may this one.
-    const auto& multiply = kernel_.kind == KernelKind::linear ? kernels_.unfused : kernels_.fused;
+    return kernel_.kind == KernelKind::linear ? kernels_.unfused : kernels_.fused;
+}
+
+template <class T>
+void KernelTile<T>::multiply_listed(T* products) {
+    if (table_ != nullptr) {
+        for (std::size_t i = 0; i < listed_.size(); ++i) {
+            const T* known = &table_->products[static_cast<std::size_t>(support_.rows[listed_[i]]) *
+                                               table_->squared_norms.size()];
+            for (std::size_t lane = 0; lane < chosen_.size(); ++lane)
+                products[i * capacity + lane] = known[chosen_[lane]];
+        }
+        return;
+    }
     dense_.clear();
     sparse_.clear();
-    listed_norms_.clear();
     for (const std::size_t vector : listed_) {
-        listed_norms_.push_back(support_.squared_norms[vector]);
         if (support_.is_sparse()) {
             const std::size_t start = support_.offsets[vector];
             sparse_.push_back({support_.values + start, support_.indices + start,
@@ -110,9 +143,16 @@ void KernelTile<T>::evaluate_listed(T* values) {
             dense_.push_back({support_.values + vector * support_.features, support_.features});
         }
     }
-    support_.is_sparse() ? multiply.sparse(tile_, sparse_, values)
-                         : multiply.dense(tile_, dense_, values);
+    support_.is_sparse() ? multipliers().sparse(tile_, sparse_, products)
+                         : multipliers().dense(tile_, dense_, products);
+}
 
+template <class T>
+void KernelTile<T>::evaluate_listed(T* values) {
+    multiply_listed(values);
+    listed_norms_.clear();
+    for (const std::size_t vector : listed_)
+        listed_norms_.push_back(support_.squared_norms[vector]);
     const auto gamma = static_cast<T>(kernel_.gamma.value_or(1));
     if (kernel_.kind == KernelKind::rbf)
         kernels_.gaussian(values, listed_norms_, norms_.data(), tile_.rows, gamma);

@@ -21,8 +21,19 @@ struct SupportView {
     const std::uint64_t* offsets;
     const double* squared_norms;
     std::span<const double> center;
+    /// The training row of each. Needed only with a ProductTable.
+    const std::int64_t* rows = nullptr;
 
     [[nodiscard]] bool is_sparse() const { return offsets != nullptr; }
+};
+
+/// x·z for each pair of a few dense rows, and each row's ‖x‖², by row number.
+template <class T>
+struct ProductTable {
+    explicit ProductTable(std::size_t rows) : products(rows * rows), squared_norms(rows) {}
+
+    Buffer<T> products;
+    Buffer<T> squared_norms;
 };
 
 /// Some rows side by side, and the running sum of each plane's terms for each of them.
@@ -36,6 +47,12 @@ public:
 
     /// Takes up to `capacity` of the rows, and sets their sums to 0. Throws NotFinite.
     void load(const Rows& rows, std::span<const std::size_t> chosen);
+
+    /// Enters in the table what `load` and `add` would find for the chosen rows with any of `all`.
+    void tabulate(const Dense<T>& matrix, std::span<const std::size_t> chosen,
+                  std::span<const std::size_t> all, ProductTable<T>& table);
+    /// From now on, takes those from the table.
+    void look_up_in(const ProductTable<T>& table) { table_ = &table; }
 
     /// Adds the terms in their order. With `signs`, laid out like the sums, each term also votes.
     void add(std::span<const Term> terms, double* signs = nullptr);
@@ -57,7 +74,9 @@ private:
     void load_dense(const Matrix& matrix, std::span<const std::size_t> chosen);
     template <class Matrix>
     void load_sparse(const Matrix& matrix, std::span<const std::size_t> chosen);
-    /// Writes a line of kernel values for each of the listed vectors.
+    [[nodiscard]] const typename simd::TileKernels<T>::Multipliers& multipliers() const;
+    /// These write a line of products, or of kernel values, for each of the listed vectors.
+    void multiply_listed(T* products);
     void evaluate_listed(T* values);
 
     Kernel kernel_;
@@ -70,6 +89,9 @@ private:
     /// Sparse rows get a line for each column that they use. Line 0 is zeros, for all the others.
     Buffer<std::uint32_t> line_of_column_;
     std::vector<std::size_t> used_columns_;
+
+    const ProductTable<T>* table_ = nullptr;
+    std::span<const std::size_t> chosen_;
 
     std::vector<std::uint32_t> listed_;
     std::vector<DenseRow<T>> dense_;

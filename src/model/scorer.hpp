@@ -105,6 +105,16 @@ public:
         bound_error(kernel_.run(x, upcoming, panels_, dots_.data()));
     }
 
+    /// As `load`, for a row whose sums the kernel has already left in `dots()`, or added up there
+    /// from slices of it.
+    void resume(const Row& x, double squared_norm) {
+        if (is_tiny_) return load(x, x);
+        row_ = &x;
+        if constexpr (Row::is_sparse) set_row_size(x.size);
+        bound_error(squared_norm);
+    }
+    [[nodiscard]] double* dots() { return dots_.data(); }
+
     /// With one plane: estimates w·x for a run of rows, and returns an error that holds for all of
     /// them, or NaN. This spoils the row last loaded.
     double estimate_each(const typename Row::Matrix& matrix, std::size_t first,
@@ -135,9 +145,9 @@ public:
 
     /// Whether rows can be put to a hurdle. Doing so spoils the row last loaded.
     [[nodiscard]] bool has_hurdle() const { return kernel_.count_clear != nullptr; }
-    [[nodiscard]] std::size_t count_clear(const Lookahead<typename Row::Matrix>& source,
-                                          std::span<const std::size_t> rows,
-                                          const simd::Hurdle& hurdle) {
+    [[nodiscard]] simd::Cleared count_clear(const Lookahead<typename Row::Matrix>& source,
+                                            std::span<const std::size_t> rows,
+                                            const simd::Hurdle& hurdle) {
         return kernel_.count_clear(source, rows, panels_, hurdle, dots_.data());
     }
     [[nodiscard]] std::span<const std::size_t> chosen() const { return chosen_; }

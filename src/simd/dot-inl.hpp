@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "simd/kernels.hpp"
 #include "simd/lanes-inl.hpp"
@@ -115,6 +116,8 @@ HWY_FLATTEN double dot_short(const DenseRow<T>& x, const DenseRow<T>& upcoming,
 
 // Sparse rows, or wider panels: the lanes run across the weight vectors.
 
+constexpr std::size_t largest_cached_panel = std::size_t{2} << 20U;
+
 /// The running products of a row with one panel, in so many independent chains.
 template <class T, std::size_t bytes, std::size_t chains>
 class PanelSums {
@@ -153,15 +156,31 @@ private:
     hn::Vec<D> sums_[chains][vectors];
 };
 
-/// Multiplies a row with `count` of the chosen panels in one pass. The last of them is `last_bytes`
-/// wide. Rows differ in size, so the end of each loop over one is mispredicted. This has one such
-/// loop.
+/// Calls use(chain, column, value) for each entry, dealing them out to so many chains. Rows differ
+/// in size, so the end of each loop over one is mispredicted. This has one such loop.
+template <std::size_t chains, class Row, class Use, class T = typename Row::Value>
+HWY_INLINE void deal_entries(const Row x, Use use) {
+    // The odd entries go first, each counted or not by a factor and so without a branch.
+    const std::size_t odd = x.size % chains;
+    for (std::size_t chain = 0; chain + 1 < chains && x.size > 0; ++chain) {
+        const std::size_t entry = std::min(chain, x.size - 1);
+        use(chain, x.column(entry),
+            x.values[entry] * static_cast<T>(static_cast<int>((chain - odd) >> 63U)));
+    }
+    for (std::size_t entry = odd; entry < x.size;) {
+#pragma GCC unroll 4
+        for (std::size_t chain = 0; chain < chains; ++chain, ++entry)
+            use(chain, x.column(entry), x.values[entry]);
+    }
+}
+
+/// Multiplies a row with `count` of the chosen panels in one pass. The last is `last_bytes` wide.
 template <std::size_t count, std::size_t bytes, std::size_t last_bytes = bytes, class Row, class T>
-HWY_INLINE double dot_panels(const Row x, const Panels<T>& panels, const std::size_t* chosen,
-                             double* dots) {
-    using D = Tag<T, bytes>;
+HWY_INLINE void dot_panels(const Row x, const Panels<T>& panels, const std::size_t* chosen,
+                           double* dots) {
     constexpr std::size_t width = bytes / sizeof(T);
-    constexpr std::size_t chains = std::clamp<std::size_t>(8 * lanes_of<D> / (count * width), 1, 4);
+    constexpr std::size_t chains =
+        std::clamp<std::size_t>(8 * lanes_of<Tag<T, bytes>> / (count * width), 1, 4);
     std::array<PanelSums<T, bytes, chains>, count - 1> sums;
     PanelSums<T, last_bytes, chains> last;
     const auto for_each_panel = [&](auto use) HWY_ATTR {
@@ -171,31 +190,25 @@ HWY_INLINE double dot_panels(const Row x, const Panels<T>& panels, const std::si
     };
     for_each_panel([&](auto& own, std::size_t panel)
                        HWY_ATTR { own.start(panels.weights + panel * panels.stride); });
-    hn::Vec<D> squares[chains];
-    for (auto& square : squares) square = hn::Zero(D());
-    const auto accumulate = [&](std::size_t chain, std::size_t entry, T factor) HWY_ATTR {
-        const auto value = hn::Set(D(), factor);
-        squares[chain] = hn::MulAdd(value, value, squares[chain]);
+    deal_entries<chains>(x, [&](std::size_t chain, std::size_t column, T value) HWY_ATTR {
         for_each_panel([&](auto& own, std::size_t /*panel*/)
-                           HWY_ATTR { own.add(chain, x.column(entry), factor); });
-    };
-    // The odd entries go first, each counted or not by a factor and so without a branch.
-    const std::size_t odd = x.size % chains;
-    for (std::size_t chain = 0; chain + 1 < chains && x.size > 0; ++chain) {
-        const std::size_t entry = std::min(chain, x.size - 1);
-        accumulate(chain, entry,
-                   x.values[entry] * static_cast<T>(static_cast<int>((chain - odd) >> 63U)));
-    }
-    for (std::size_t entry = odd; entry < x.size;) {
-#pragma GCC unroll 4
-        for (std::size_t chain = 0; chain < chains; ++chain, ++entry)
-            accumulate(chain, entry, x.values[entry]);
-    }
+                           HWY_ATTR { own.add(chain, column, value); });
+    });
     for_each_panel([&](auto& own, std::size_t panel)
                        HWY_ATTR { own.finish(dots + panel * width); });
-    for (std::size_t chain = 1; chain < chains; ++chain)
-        squares[0] = hn::Add(squares[0], squares[chain]);
-    return hn::GetLane(squares[0]);
+}
+
+template <class T>
+HWY_INLINE double squared_norm_of(const T* values, std::size_t size) {
+    const Tag<T> tag;
+    constexpr std::size_t lanes = lanes_of<Tag<T>>;
+    const auto rest = load_rest(tag, values, size - size % lanes, size);
+    auto squares = hn::Mul(rest, rest);
+    for (std::size_t at = 0; at + lanes <= size; at += lanes) {
+        const auto part = hn::LoadU(tag, values + at);
+        squares = hn::MulAdd(part, part, squares);
+    }
+    return sum_of(tag, squares);
 }
 
 template <class Row>
@@ -204,12 +217,32 @@ HWY_INLINE void prefetch_row(const Row& x) {
     if constexpr (Row::is_sparse) prefetch_start(x.indices, x.size);
 }
 
-/// One panel is chosen.
+/// One vector is chosen. Vectors of one lane would take an instruction more for each entry.
+template <class Row, class T = typename Row::Value>
+HWY_FLATTEN double dot_sparse(const Row& x, const Row& upcoming, const Panels<T>& panels,
+                              double* dots) {
+    prefetch_row(upcoming);
+    const T* w = panels.weights + panels.chosen[0] * panels.stride;
+    std::array<T, 4> sums{};
+    std::array<T, 4> squares{};
+    const auto add_product = [](T& sum, T a, T b) HWY_ATTR {
+        sum = HWY_NATIVE_FMA ? std::fma(a, b, sum) : a * b + sum;
+    };
+    deal_entries<4>(x, [&](std::size_t chain, std::size_t column, T value) HWY_ATTR {
+        add_product(sums[chain], value, w[column]);
+        add_product(squares[chain], value, value);
+    });
+    dots[panels.chosen[0]] = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+    return (squares[0] + squares[1]) + (squares[2] + squares[3]);
+}
+
+/// The one panel, which is narrower than a cache line.
 template <std::size_t bytes, class Row, class T = typename Row::Value>
 HWY_FLATTEN double dot_across(const Row& x, const Row& upcoming, const Panels<T>& panels,
                               double* dots) {
     prefetch_row(upcoming);
-    return dot_panels<1, bytes>(x, panels, panels.chosen.data(), dots);
+    dot_panels<1, bytes>(x, panels, panels.chosen.data(), dots);
+    return squared_norm_of(x.values, x.size);
 }
 
 /// Any number of panels a cache line wide, of which the last may be narrower.
@@ -217,6 +250,17 @@ template <class Row, class T = typename Row::Value>
 HWY_FLATTEN HWY_NOINLINE double dot_across_many(const Row& x, const Row& upcoming,
                                                 const Panels<T>& panels, double* dots) {
     prefetch_row(upcoming);
+    // Instructions that wait behind a cache miss limit how many misses overlap. So weights that
+    // outgrow the cache are asked for first, and the squares get a loop of their own.
+    if (Row::is_sparse && panels.stride * sizeof(T) > largest_cached_panel) {
+        for (const std::size_t panel : panels.chosen) {
+            const T* w = panels.weights + panel * panels.stride;
+            const std::size_t width = panel == panels.last ? panels.last_width : panels.width;
+            for (std::size_t i = 0; i < x.size; ++i)
+                __builtin_prefetch(w + x.column(i) * width, 0, 2);
+        }
+    }
+    const double squared_norm = squared_norm_of(x.values, x.size);
     const std::size_t* next = panels.chosen.data();
     std::size_t left = panels.chosen.size();
     for (; left > 4; next += 4, left -= 4) dot_panels<4, cache_line>(x, panels, next, dots);
@@ -225,14 +269,12 @@ HWY_FLATTEN HWY_NOINLINE double dot_across_many(const Row& x, const Row& upcomin
         return left == 2 ? dot_panels<2, cache_line, last_bytes>(x, panels, next, dots)
                          : dot_panels<1, cache_line, last_bytes>(x, panels, next, dots);
     };
-    switch (panels.chosen.back() == panels.last ? panels.last_width * sizeof(T) : cache_line) {
-        case 16:
-            return dot_rest.template operator()<16>();
-        case 32:
-            return dot_rest.template operator()<32>();
-        default:
-            return dot_rest.template operator()<cache_line>();
-    }
+    const std::size_t last_bytes =
+        panels.chosen.back() == panels.last ? panels.last_width * sizeof(T) : cache_line;
+    last_bytes == 16   ? dot_rest.template operator()<16>()
+    : last_bytes == 32 ? dot_rest.template operator()<32>()
+                       : dot_rest.template operator()<cache_line>();
+    return squared_norm;
 }
 
 // Many rows in one call.
@@ -276,23 +318,23 @@ HWY_INLINE bool panel_clears(const Hurdle& hurdle, std::size_t first, const doub
 
 /// Local copies, here and in `clears`, keep all that doesn't depend on the row out of the loop.
 template <class Matrix, class Clears>
-HWY_INLINE std::size_t count_while(const Lookahead<Matrix> source,
-                                   std::span<const std::size_t> rows, std::size_t longest,
-                                   Clears clears) {
-    const std::size_t* place = rows.data();
-    for (; place != rows.data() + rows.size(); ++place) {
+HWY_INLINE Cleared count_while(const Lookahead<Matrix> source, std::span<const std::size_t> rows,
+                               std::size_t longest, Clears clears) {
+    for (const std::size_t* place = rows.data(); place != rows.data() + rows.size(); ++place) {
         const auto x = row_at(source.matrix, *place);
-        if (x.is_sparse && x.size > longest) break;
-        if (!clears(x, source.upcoming(place), source.labels + *place)) break;
+        const auto count = static_cast<std::size_t>(place - rows.data());
+        if (x.is_sparse && x.size > longest) return {count, std::nullopt};
+        double squared_norm = 0;
+        if (!clears(x, source.upcoming(place), source.labels + *place, squared_norm))
+            return {count, squared_norm};
     }
-    return static_cast<std::size_t>(place - rows.data());
+    return {rows.size(), std::nullopt};
 }
 
 template <auto dot, class Matrix, class T>
-HWY_FLATTEN std::size_t count_clear_along(const Lookahead<Matrix>& source,
-                                          std::span<const std::size_t> rows,
-                                          const Panels<T>& panels, const Hurdle& hurdle,
-                                          double* /*dots*/) {
+HWY_FLATTEN Cleared count_clear_along(const Lookahead<Matrix>& source,
+                                      std::span<const std::size_t> rows, const Panels<T>& panels,
+                                      const Hurdle& hurdle, double* dots) {
     const std::size_t k = panels.chosen[0];
     const Panels<T> one = only_vector(panels);
     const Label own = hurdle.first_label + static_cast<Label>(k);
@@ -300,22 +342,27 @@ HWY_FLATTEN std::size_t count_clear_along(const Lookahead<Matrix>& source,
     const double offset = hurdle.offsets[k];
     const double height = hurdle.heights[k];
     const double slope = hurdle.slope;
-    return count_while(source, rows, hurdle.longest,
-                       [&](auto x, auto upcoming, const Label* label) HWY_ATTR {
-                           double product = 0;
-                           const double rise = slope * dot(x, upcoming, one, &product);
-                           return signs[*label == own ? 1 : 0] * (product + offset) > rise + height;
-                       });
+    double product = 0;
+    const Cleared cleared =
+        count_while(source, rows, hurdle.longest,
+                    [&](auto x, auto upcoming, const Label* label, double& squared_norm) HWY_ATTR {
+                        squared_norm = dot(x, upcoming, one, &product);
+                        return signs[*label == own ? 1 : 0] * (product + offset) >
+                               slope * squared_norm + height;
+                    });
+    dots[k] = product;
+    return cleared;
 }
 
 template <auto dot, std::size_t width, class Matrix, class T>
-HWY_FLATTEN std::size_t count_clear_across(const Lookahead<Matrix>& source,
-                                           std::span<const std::size_t> rows,
-                                           const Panels<T>& panels, const Hurdle& hurdle,
-                                           double* dots) {
+HWY_FLATTEN Cleared count_clear_across(const Lookahead<Matrix>& source,
+                                       std::span<const std::size_t> rows, const Panels<T>& panels,
+                                       const Hurdle& hurdle, double* dots) {
     return count_while(
-        source, rows, hurdle.longest, [&](auto x, auto upcoming, const Label* label) HWY_ATTR {
-            const double rise = hurdle.slope * dot(x, upcoming, panels, dots);
+        source, rows, hurdle.longest,
+        [&](auto x, auto upcoming, const Label* label, double& squared_norm) HWY_ATTR {
+            squared_norm = dot(x, upcoming, panels, dots);
+            const double rise = hurdle.slope * squared_norm;
             for (const std::size_t panel : panels.chosen) {
                 if (!panel_clears<width>(hurdle, panel * width, dots + panel * width, rise, *label))
                     return false;
@@ -350,7 +397,7 @@ DotKernel<Row> choose_dot(const Panels<T>& panels, [[maybe_unused]] std::size_t 
             break;
     }
     if constexpr (Row::is_sparse) {
-        return kernel_along<Row, dot_across<sizeof(T), Row>>(panels, 0);
+        return kernel_along<Row, dot_sparse<Row>>(panels, 0);
     } else {
         constexpr std::size_t lanes = lanes_of<Tag<T>>;
         const std::size_t roundings =

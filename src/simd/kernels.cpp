@@ -57,8 +57,9 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, peak<T>},
                                      choose_dot<SparseRow<T, std::int64_t>>};
 
 const Table* table() {
-    static constexpr Table table = {{kernels_of<float>, kernels_of<double>},
-                                    {dot_vectors, add_scaled, rotate, not_above, find_signs}};
+    static constexpr Table table = {
+        {kernels_of<float>, kernels_of<double>},
+        {dot_vectors, add_scaled, rotate, not_above, find_signs, exponentials}};
     return &table;
 }
 

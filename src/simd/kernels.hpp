@@ -4,6 +4,7 @@
 // and gets a pointer to the version that suits this CPU and the shape of the job.
 
 #include <cstddef>
+#include <optional>
 #include <span>
 
 #include "simd/lookahead.hpp"
@@ -46,6 +47,12 @@ struct Hurdle {
     std::size_t longest;
 };
 
+/// How many rows in a run clear a hurdle. If the next was scored, this has its ‖x‖².
+struct Cleared {
+    std::size_t rows;
+    std::optional<double> next_squared_norm;
+};
+
 template <class Row>
 struct DotKernel {
     /// Sets dots[k] to about wₖ·x for each vector of the chosen panels, and returns about ‖x‖².
@@ -55,12 +62,12 @@ struct DotKernel {
     /// The most roundings in the row's type that any one product passes through, or 0 if the only
     /// limit is the row's size plus `extra_roundings`. Further sums may be taken in double.
     std::size_t roundings;
-    /// How many of the listed rows, from the first on, clear the hurdle by the same sums. Null if
-    /// several panels of width 1 are chosen.
-    std::size_t (*count_clear)(const Lookahead<typename Row::Matrix>& source,
-                               std::span<const std::size_t> rows,
-                               const Panels<typename Row::Value>& panels, const Hurdle& hurdle,
-                               double* dots) = nullptr;
+    /// Puts the listed rows to the hurdle by the same sums, and leaves the dots of the first that
+    /// fails. Null if several panels of width 1 are chosen.
+    Cleared (*count_clear)(const Lookahead<typename Row::Matrix>& source,
+                           std::span<const std::size_t> rows,
+                           const Panels<typename Row::Value>& panels, const Hurdle& hurdle,
+                           double* dots) = nullptr;
     /// Sets dots[i] as `run` would for row first + i, and returns the largest of their ‖x‖². Null
     /// unless one vector is chosen.
     double (*run_on_each)(const typename Row::Matrix& matrix, std::size_t first,

@@ -7,6 +7,8 @@
 #define ROSENBLATT_SIMD_VECTORS
 #endif
 
+#include <hwy/contrib/math/math-inl.h>
+
 #include "simd/lanes-inl.hpp"
 #include "simd/vectors.hpp"
 
@@ -95,6 +97,16 @@ inline bool find_signs(double* dots, std::size_t size, double bias, double error
     for (; at + double_lanes <= size; at += double_lanes) find(Tag<double>(), at);
     for (; at < size; ++at) find(Tag<double, sizeof(double)>(), at);
     return clear;
+}
+
+inline HWY_FLATTEN void exponentials(double* values, std::size_t size) {
+    const Tag<double> tag;
+    std::size_t at = 0;
+    for (; at + double_lanes <= size; at += double_lanes)
+        hn::StoreU(hn::Exp(tag, hn::LoadU(tag, values + at)), tag, values + at);
+    HWY_ALIGN double rest[double_lanes];
+    hn::Store(hn::Exp(tag, load_rest(tag, values, at, size)), tag, rest);
+    std::copy_n(rest, size - at, values + at);
 }
 
 }  // namespace rosenblatt::simd::HWY_NAMESPACE

@@ -21,6 +21,8 @@ struct VectorKernels {
     /// 0 if for none, and −1 if that is open or the dot isn't finite. Returns whether none is −1.
     bool (*find_signs)(double* dots, std::size_t size, double bias, double error,
                        std::int32_t* signs);
+    /// Replaces each value, which is at most 0, by about its exponential.
+    void (*exponentials)(double* values, std::size_t size);
 };
 
 VectorKernels vector_kernels();

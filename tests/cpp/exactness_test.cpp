@@ -90,6 +90,32 @@ TYPED_TEST(Exactness, LongRows) {
     }
 }
 
+// Rows this long are scored by a crew. With more threads than cores, some of it is always late.
+TYPED_TEST(Exactness, VeryLongRowsOnManyThreads) {
+    std::mt19937_64 random(9);
+    for (const std::size_t classes : {2U, 3U}) {
+        auto problem =
+            draw_problem<TypeParam>(150, 100'000 / sizeof(TypeParam) + 5, classes,
+                                    classes == 2 ? Values::near_ties : Values::gaussian, random);
+        Options options = {.algorithm = Algorithm::averaged,
+                           .epochs = 2,
+                           .rate = 0.1,
+                           .margin = 0,
+                           .order = Order::shuffle,
+                           .multiclass = Multiclass::joint,
+                           .learn_bias = true};
+        if (classes == 3) options.max_updates = 120;
+        const LinearModel expected = PlainRule<TypeParam>(problem, options).model();
+        for (const unsigned threads : {2U, 3U}) {
+            options.threads = threads;
+            EXPECT_EQ(fitted(problem.examples(), classes, options), expected);
+        }
+        problem.x[problem.x.size() / 2 - 1] = std::numeric_limits<TypeParam>::quiet_NaN();
+        EXPECT_TRUE(contains(error_of([&] { fitted(problem.examples(), classes, options); }),
+                             "NaN at row 74"));
+    }
+}
+
 // Long runs with few updates are the ones in which rows are screened, or skipped unseen.
 TYPED_TEST(Exactness, LongRunsNearSeparation) {
     std::mt19937_64 random(8);

@@ -50,8 +50,11 @@ TEST(Learners, ALinearKernelMakesThePrimalUpdatesWhereArithmeticIsExact) {
     for (const Order order :
          {Order::cyclic, Order::shuffle, Order::restart, Order::random_mistake}) {
         for (const Multiclass multiclass : {Multiclass::ovr, Multiclass::joint}) {
+            // The products of a few very long rows come from a table.
+            const bool wide = order == Order::shuffle && multiclass == Multiclass::joint;
             const auto problem =
-                draw_problem<float>(150, 1 + random() % 70, 2 + random() % 3, Values::ties, random);
+                draw_problem<float>(wide ? 70 : 150, wide ? 4100 : 1 + random() % 70,
+                                    2 + random() % 3, Values::ties, random);
             Options options = {.algorithm = Algorithm::primal,
                                .epochs = 20,
                                .max_updates = 300,
