@@ -42,6 +42,8 @@ COMMON_CONSTRAINTS: dict[str, list[Any]] = {
 # Checking parameters takes longer than a small fit, so each set of them is checked once.
 _checked: dict[tuple[Any, ...], _core.Options] = {}
 
+_by_algorithm: dict[str, type["Estimator"]] = {}
+
 
 class Estimator(Classifier):
     _algorithm: ClassVar[str]
@@ -66,6 +68,14 @@ class Estimator(Classifier):
         super().__init_subclass__(**arguments)
         if names := [n for n in getattr(cls, "_parameter_constraints", ()) if n not in _PER_CALL]:
             cls._get_settings = attrgetter(*names)
+        if "_algorithm" in cls.__dict__:
+            _by_algorithm.setdefault(cls._algorithm, cls)
+
+    @staticmethod
+    def _for_algorithm(name: str) -> type["Estimator"]:
+        if name not in _by_algorithm:
+            raise ValueError(f"This model's learner, {name}, has no estimator. Use the command.")
+        return _by_algorithm[name]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

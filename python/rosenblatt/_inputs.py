@@ -70,14 +70,22 @@ def as_matrix(estimator: Any, X: Any, reset: bool) -> tuple[Any, int, int]:
         if rows and columns == own.get("n_features_in_") and same_names:
             return values if dense else _csr_parts(values), rows, columns
 
-    values = validate_data(
-        estimator,
-        X,
-        reset=reset,
-        accept_sparse="csr",
-        dtype=[np.float64, np.float32],
-        ensure_all_finite=False,
-    )
+    try:
+        values = validate_data(
+            estimator,
+            X,
+            reset=reset,
+            accept_sparse="csr",
+            dtype=[np.float64, np.float32],
+            ensure_all_finite=False,
+        )
+    except ValueError as error:
+        if names is None or "could not convert" not in str(error):
+            raise
+        raise ValueError(
+            f"{error}. {type(estimator).__name__} takes only numbers. For a table with categories, "
+            "dates or text, use TableClassifier."
+        ) from error
     rows, columns = values.shape
     return _csr_parts(values) if scipy.sparse.issparse(values) else values, rows, columns
 

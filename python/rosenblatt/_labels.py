@@ -26,11 +26,22 @@ def as_vector(y: Any, rows: int, owner: str) -> NDArray[Any]:
     return vector
 
 
+def _is_missing(label: Any) -> bool:
+    # pandas' NA is neither equal nor unequal to itself.
+    return label is None or type(label).__name__ == "NAType" or bool(label != label)
+
+
 def number(y: NDArray[Any]) -> tuple[NDArray[Any], Labels]:
     """The distinct labels as they appear, and each row's place among them."""
     if y.dtype.kind not in "biufUS":
         items = y.tolist()
         places = {label: place for place, label in enumerate(dict.fromkeys(items))}
+        for label in places:
+            if _is_missing(label):
+                row = next(i for i, item in enumerate(items) if item is label)
+                raise ValueError(
+                    f"Input y contains NaN or another missing label, first at row {row}."
+                )
         distinct = np.fromiter(places, y.dtype, len(places))
         return distinct, np.fromiter(map(places.__getitem__, items), np.int32, len(y))
     numbers = np.empty(len(y), np.int32)
@@ -43,12 +54,17 @@ def as_classes(distinct: NDArray[Any], rows: int) -> NDArray[Any]:
     kind = distinct.dtype.kind
     if kind == "f" and np.isfinite(distinct).all():
         few = len(distinct) <= max(2, min(12, rows // 2))
-        kind = "i" if few or (distinct == np.floor(distinct)).all() else kind
+        if not few and (distinct != np.floor(distinct)).any():
+            raise ValueError(
+                f"Unknown label type: continuous. y has {len(distinct):,} different numbers, with "
+                "fractions, which look like measurements and not like classes."
+            )
+        kind = "i"
     if kind in "biuU":
         return np.array(sorted(set(distinct.tolist())), distinct.dtype)
     assert_all_finite(distinct, input_name="y")
     if kind == "O" and len({isinstance(label, str) for label in distinct}) > 1:
-        raise ValueError("y mixes text with other labels, or has missing ones")
+        raise ValueError("y mixes text with other labels")
     return np.asarray(unique_labels(distinct))
 
 

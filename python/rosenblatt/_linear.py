@@ -33,7 +33,7 @@ class LinearEstimator(Estimator):
     def _predict_into(
         self, matrix: Any, labels: _labels.Labels, scores: Any, *spelling: Any
     ) -> None:
-        rest = matrix, labels, scores, self._threads(), *spelling
+        rest: tuple[Any, ...] = matrix, labels, scores, self._threads(), *spelling
         try:
             _core.predict_planes(self.coef_, self.intercept_, *rest)
         except TypeError:  # They are sparse, or a user has set them in another form.

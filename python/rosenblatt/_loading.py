@@ -7,25 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._averaged import AveragedPerceptron
 from ._classifier import REPORT, Classifier
 from ._estimator import Estimator
-from ._kernel import KernelPerceptron
-from ._perceptron import Perceptron
 from ._table import TableClassifier
-from ._textbook import DualPerceptron, PocketPerceptron, VotedPerceptron
-
-_ESTIMATORS: dict[str, type[Estimator]] = {
-    kind._algorithm: kind
-    for kind in (
-        AveragedPerceptron,
-        DualPerceptron,
-        KernelPerceptron,
-        Perceptron,
-        PocketPerceptron,
-        VotedPerceptron,
-    )
-}
 
 
 def _as_labels(names: list[str]) -> NDArray[Any]:
@@ -53,7 +37,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     """
     model = _core.load(path)
     options = json.loads(model.options.to_json())
-    kind = _ESTIMATORS[options["algorithm"]]
+    kind = Estimator._for_algorithm(options["algorithm"])
     saved = json.loads(model.annotation or "{}")
     parameters = saved.get("parameters") or kind._parameters_for(options)
     if isinstance(parameters["class_weight"], list):

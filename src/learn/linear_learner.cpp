@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "learn/budget.hpp"
+#include "learn/lockstep.hpp"
 #include "learn/pass.hpp"
 #include "learn/plateau.hpp"
 #include "learn/start.hpp"
@@ -66,6 +67,8 @@ Weights<typename Matrix::Value>& LinearLearner::weights_for(const Matrix& /*matr
     auto layout = WeightLayout::best_for<T>(plane_count(classes_), features_, sparse);
     // On dense rows, an L1 penalty sweeps along each plane at each visit.
     if (!sparse && options_.penalty.l1 > 0) layout.width = 1;
+    if (!sparse && features_ <= short_row && allows_lockstep(options_, layout.planes))
+        layout = WeightLayout::side_by_side<T>(layout.planes, features_, false);
 
     auto* weights = std::get_if<Weights<T>>(&current_);
     if (weights != nullptr && weights->layout() == layout) return *weights;

@@ -61,6 +61,7 @@ public:
     /// Whether no problem may make another update.
     [[nodiscard]] bool is_done() const { return rule_.problems().empty(); }
     [[nodiscard]] Scorer<Row>& scorer() { return scorer_; }
+    [[nodiscard]] Rule<Scorer<Row>>& rule() { return rule_; }
 
     /// Must follow the last visit.
     void finish() {

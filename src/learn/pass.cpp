@@ -7,6 +7,7 @@
 
 #include "learn/crew.hpp"
 #include "learn/linear_visitor.hpp"
+#include "learn/lockstep.hpp"
 #include "learn/row_order.hpp"
 #include "learn/screen.hpp"
 #include "support/parallel.hpp"
@@ -37,6 +38,16 @@ public:
                   batch_.weights().empty() ? nullptr : batch_.weights().data()},
           screen_(visitor.scorer(), weights.planes, source_, run.options) {
         screen_.note(run.latest_updates(), batch_.size());
+        if constexpr (!RowOf<Matrix>::is_sparse) {
+            if (batch_.size() >= 16 && !run.needs_one_thread() && weights.layout().width > 1 &&
+                allows_lockstep(run.options, weights.layout().planes)) {
+                lockstep_.emplace(source_, weights.planes, visitor.rule(), run);
+                is_busy_ =
+                    run.epochs() == 0 ||
+                    lockstep_->pays(run.latest_updates() * problems.size() / run.problems.size(),
+                                    batch_.size());
+            }
+        }
     }
 
     /// Visits all the rows, calling after_block(rows, share done) as long as that returns true.
@@ -55,9 +66,12 @@ public:
             }
             const std::size_t ready = order.remaining() == 0 ? queued : block;
             if (order.remaining() == 0) std::fill_n(&queue[queued], padding, 0);
-            visit(
-                {queue.data(), ready}, [&](std::size_t i) { return done + i; },
-                [] { return true; });
+            const std::size_t stepped = visit_in_lockstep({queue.data(), ready});
+            if (stepped != ready) {
+                visit(
+                    {queue.data() + stepped, ready - stepped},
+                    [&](std::size_t i) { return done + stepped + i; }, [] { return true; });
+            }
             if (visitor.is_done()) return;
             std::copy(queue.data() + ready, queue.data() + queued, queue.data());
             queued -= ready;
@@ -108,6 +122,7 @@ private:
     std::size_t visit(std::span<const std::size_t> rows, Position position, MayGoOn may_go_on) {
         const bool screens = screen_.prepare(row_at(source_.matrix, rows.empty() ? 0 : rows[0]));
         std::size_t stops = 0;
+        std::size_t updates = 0;
         for (std::size_t i = 0; i < rows.size(); ++i) {
             const auto [safe, squared_norm] =
                 screens ? screen_.count_safe(rows.subspan(i)) : simd::Cleared{};
@@ -116,12 +131,36 @@ private:
             visitor.skip_to(position(i));
             squared_norm ? visitor.scorer().resume(x, *squared_norm)
                          : visitor.score(x, source_.upcoming(&rows[i]));
-            const bool updated = visitor.take(visitor.test(rows[i]), x, rows[i]);
+            const auto steps = visitor.test(rows[i]);
+            const bool updated = visitor.take(steps, x, rows[i]);
+            updates += steps.size();
             stops += screens || updated ? 1 : 0;
             if (updated && (visitor.is_done() || !may_go_on())) return i + 1;
         }
         screen_.note(stops, rows.size());
+        note_updates(updates, rows.size());
         return rows.size();
+    }
+
+    /// Visits the first of the listed rows, for as long as that pays. Returns how many it was.
+    std::size_t visit_in_lockstep(std::span<const std::size_t> rows) {
+        if (!is_busy_) return 0;
+        std::size_t done = 0;
+        std::size_t updates = 0;
+        while (done < rows.size()) {
+            const auto some = rows.subspan(done, std::min(Lockstep<T>::block, rows.size() - done));
+            const auto made = lockstep_->visit(some);
+            if (!made) break;
+            done += some.size();
+            updates += *made;
+        }
+        for (const std::size_t k : visitor.scorer().chosen()) visitor.scorer().note_update(k);
+        note_updates(updates, done);
+        return done;
+    }
+
+    void note_updates(std::size_t updates, std::size_t rows) {
+        is_busy_ = lockstep_ && lockstep_->pays(updates, rows);
     }
 
     [[nodiscard]] double share_of(std::size_t rows) const {
@@ -131,6 +170,8 @@ private:
     const Batch& batch_;
     Lookahead<Matrix> source_;
     Screen<Matrix> screen_;
+    std::optional<Lockstep<T>> lockstep_;
+    bool is_busy_ = false;
 };
 
 /// Deals the running problems out in runs of whole panels, so that no two threads write to one.

@@ -22,6 +22,7 @@
 #include "learn/problem.hpp"
 #include "model/learners.hpp"
 #include "model/scorer.hpp"
+#include "simd/lockstep.hpp"
 
 namespace rosenblatt {
 
@@ -65,6 +66,23 @@ public:
         return {steps_.data(), step_count_};
     }
 
+    /// In `ovr`: the same test and steps as an offer to every class, for lockstep.hpp.
+    template <class SquaredNorm>
+    [[nodiscard]] simd::Offer offer(std::size_t row, SquaredNorm squared_norm) const {
+        const Label label = batch_.labels()[row];
+        return {label, margin_ == 0 ? 0 : needed(squared_norm()),
+                step_size(row, static_cast<std::size_t>(label)), step_size(row, std::nullopt)};
+    }
+
+    /// Counts the update of a class that took an offer at this y·score, and returns its step.
+    double record_taken(const simd::Offer& offer, std::size_t k, double score) {
+        const std::array<double, 2> steps = {-offer.other_size, offer.own_size};
+        const double step = steps[static_cast<Label>(k) == offer.own ? 1 : 0];
+        if (step != 0)
+            record(*problem_of_[k], std::abs(step), score, {score, score}, [=] { return score; });
+        return step;
+    }
+
     /// After steps: drops the problems that may take no more in this pass, and tells `leave` of
     /// each.
     template <class Leave>
@@ -92,11 +110,10 @@ private:
         const Interval bounds = scores.bounds(k, y);
         if (!falls_short(scores, bounds, exact)) return;
 
-        const double c =
-            batch_.sample_weight(row) * (weighing_class ? batch_.class_weight(*weighing_class) : 1);
-        if (c == 0) return;
-        steps_[step_count_++] = {k, options_.rate * c * y};
-        record(problem, options_.rate * c, y * scores.estimate(k), bounds, exact);
+        const double step = step_size(row, weighing_class);
+        if (step == 0) return;
+        steps_[step_count_++] = {k, step * y};
+        record(problem, step, y * scores.estimate(k), bounds, exact);
     }
 
     /// One against the rest. A class's weight applies only to its own rows in its own problem.
@@ -130,11 +147,17 @@ private:
         if (!falls_short(scores, gap, exact)) return;
 
         const std::size_t rival = scores.highest(others, label);
-        const double step =
-            options_.rate * (batch_.sample_weight(row) * batch_.class_weight(label));
+        const double step = step_size(row, label);
         steps_[step_count_++] = {label, step};
         steps_[step_count_++] = {rival, -step};
         record(problem, step, scores.estimate(label) - scores.estimate(rival), gap, exact);
+    }
+
+    /// η·c
+    [[nodiscard]] double step_size(std::size_t row,
+                                   std::optional<std::size_t> weighing_class) const {
+        return options_.rate * (batch_.sample_weight(row) *
+                                (weighing_class ? batch_.class_weight(*weighing_class) : 1));
     }
 
     [[nodiscard]] double needed(double squared_norm) const { return margin_ * (squared_norm + 1); }

@@ -15,7 +15,8 @@ struct Observer {
     bool wants_weights = false;
     /// About how many multiply-adds it spends on each, so that progress is told often enough.
     std::size_t work = 0;
-    /// Then the updates of different planes may come at once, on different threads.
+    /// Then the updates of different planes may come at once, on different threads, and with only
+    /// their rows, planes and steps.
     bool keeps_planes_apart = false;
 };
 

@@ -14,6 +14,8 @@ struct WeightLayout {
     std::size_t planes = 0;
     std::size_t features = 0;
     std::size_t width = 1;
+    /// Then the last of several panels is no wider than its planes need, to take less of the cache.
+    bool is_trimmed = false;
 
     /// The layout that scores such rows fastest. A sparse or short row is best multiplied with
     /// many planes at once, and a long dense one with each plane along its length.
@@ -22,15 +24,20 @@ struct WeightLayout {
         if (planes == 1 || (!sparse && features > std::min<std::size_t>(4 * planes, 48))) {
             return {planes, features, 1};
         }
+        return side_by_side<T>(planes, features, sparse);
+    }
+
+    template <class T>
+    static WeightLayout side_by_side(std::size_t planes, std::size_t features, bool is_trimmed) {
         const std::size_t bytes = std::bit_ceil(planes * sizeof(T));
-        return {planes, features, std::clamp<std::size_t>(bytes, 16, cache_line) / sizeof(T)};
+        return {planes, features, std::clamp<std::size_t>(bytes, 16, cache_line) / sizeof(T),
+                is_trimmed};
     }
 
     [[nodiscard]] std::size_t panels() const { return divide_up(planes, width); }
 
-    /// The last of several panels is no wider than its planes need, to take less of the cache.
     [[nodiscard]] std::size_t last_width() const {
-        if (panels() == 1) return width;
+        if (!is_trimmed || panels() == 1) return width;
         return std::max(std::bit_ceil(planes - (panels() - 1) * width), width / 4);
     }
 

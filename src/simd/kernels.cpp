@@ -17,6 +17,7 @@
 #include "simd/dot-inl.hpp"
 #include "simd/elements-inl.hpp"
 #include "simd/kernel_values-inl.hpp"
+#include "simd/lockstep-inl.hpp"
 #include "simd/tile-inl.hpp"
 #include "simd/vectors-inl.hpp"
 
@@ -29,7 +30,7 @@ using ChooseDot = DotKernel<Row> (*)(const Panels<typename Row::Value>&, std::si
 
 template <class T>
 using KernelsOf =
-    std::tuple<ElementKernels<T>, TileKernels<T>, ChooseDot<DenseRow<T>>,
+    std::tuple<ElementKernels<T>, TileKernels<T>, MakeOffers<T>, ChooseDot<DenseRow<T>>,
                ChooseDot<SparseRow<T, std::int32_t>>, ChooseDot<SparseRow<T, std::int64_t>>>;
 
 /// All that one target offers. Highway can't dispatch templates, so it dispatches this.
@@ -52,6 +53,7 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, peak<T>},
                                       gaussian<T>,
                                       polynomial<T>,
                                       add_terms<T>},
+                                     make_offers<T>,
                                      choose_dot<DenseRow<T>>,
                                      choose_dot<SparseRow<T, std::int32_t>>,
                                      choose_dot<SparseRow<T, std::int64_t>>};
@@ -94,6 +96,11 @@ TileKernels<T> tile_kernels() {
     return std::get<TileKernels<T>>(dispatch<T>());
 }
 
+template <class T>
+MakeOffers<T> lockstep_kernel() {
+    return std::get<MakeOffers<T>>(dispatch<T>());
+}
+
 VectorKernels vector_kernels() { return HWY_DYNAMIC_DISPATCH(table)()->vectors; }
 
 template DotKernel<DenseRow<float>> dot_kernel(const Panels<float>&, std::size_t);
@@ -106,6 +113,8 @@ template ElementKernels<float> element_kernels();
 template ElementKernels<double> element_kernels();
 template TileKernels<float> tile_kernels();
 template TileKernels<double> tile_kernels();
+template MakeOffers<float> lockstep_kernel();
+template MakeOffers<double> lockstep_kernel();
 
 }  // namespace rosenblatt::simd
 #endif

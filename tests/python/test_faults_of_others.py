@@ -36,6 +36,14 @@ def test_the_default_separates_small_problems_for_every_seed(rows, labels):
         assert (model.stop_reason_, model.score(rows, labels)) == ("separated", 1)
 
 
+def test_a_problem_that_no_plane_separates_is_not_given_longer():
+    X, y = load_iris(return_X_y=True)
+    for seed in range(20):
+        model = Perceptron(random_state=seed).fit(X[50:], y[50:])
+        assert model.stop_reason_ == "plateau"
+        assert model.n_iter_ < 50
+
+
 def test_the_default_separates_whatever_its_epochs_can():
     rng = np.random.default_rng(0)
     for _ in range(200):

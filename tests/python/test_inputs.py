@@ -119,3 +119,32 @@ Perceptron(max_iter=1, tol=None).fit(X, y).predict(X)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
 """
     assert int(subprocess.check_output([sys.executable, "-c", program])) < 20_000  # kB, of 200,000
+
+
+@pytest.mark.parametrize("kind", ["i8", "i4", "i2", "?", "U3", "M8[D]", object])
+@pytest.mark.parametrize("columns", [1, 3, 7, 30, 70])
+def test_many_rows_get_the_plain_labels_in_any_layout(kind, columns):
+    rng = np.random.default_rng(columns)
+    rows = rng.integers(0, 3, (3000, columns))
+    model = Perceptron(max_iter=0).fit(rows[:2], np.array([0, 1]).astype(kind))
+    model.coef_ = rng.integers(-2, 3, (1, columns)) * 0.1
+    scores = np.zeros(len(rows))
+    for column, weight in zip(rows.T, model.coef_[0], strict=True):
+        scores += column * weight
+    for X in (rows, rows.astype("u1"), rows.astype("f"), np.asfortranarray(rows, "d"), rows * 1.0):
+        predicted = model.predict(X)
+        assert predicted.dtype == model.classes_.dtype
+        assert np.array_equal(predicted, model.classes_[(scores > 0) * 1])
+
+
+@pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
+def test_a_missing_label_is_named_by_its_row(gap):
+    with pytest.raises(ValueError, match="missing label, first at row 2"):
+        Perceptron().fit([[1], [2], [3]], np.array(["a", "b", gap], object))
+
+
+def test_measurements_and_text_get_advice():
+    with pytest.raises(ValueError, match="y has 50 different numbers"):
+        Perceptron().fit(np.ones((50, 1)), np.arange(50) / 7)
+    with pytest.raises(ValueError, match="use TableClassifier"):
+        Perceptron().fit(pd.DataFrame({"size": ["small", "big"]}), [0, 1])
