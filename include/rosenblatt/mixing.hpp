@@ -4,13 +4,16 @@
 //
 //     while (mixer.running()) {
 //         const Round round = mixer.round();
-//         // For each partition p, anywhere: shares[p] = learn_share(round, p, its examples)
-//         mixer.mix(combine(shares));
+//         Share total;
+//         // For each partition p, anywhere and in any order:
+//         total.add(learn_share(round, p, its examples));
+//         mixer.mix(total);
 //     }
 
 #include <cstdint>
 #include <limits>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "rosenblatt/trainer.hpp"
@@ -19,30 +22,61 @@ namespace rosenblatt {
 
 /// What every partition needs for its epoch.
 struct Round {
-    LinearModel start;
+    /// Only its weights and its passes are filled in.
+    TrainingState start;
     Options options;
-    /// The passes made before this one.
-    std::uint64_t passes = 0;
     /// The rows of all the partitions together.
     std::uint64_t rows = 0;
 };
 
+/// A sum of models that is never rounded, so that their order and grouping leave no trace in it.
+class ModelSum {
+public:
+    /// Throws InputError for a model of another shape or type than those before.
+    void add(LinearModel term);
+    void add(ModelSum other);
+
+    /// Each weight is the nearest number to its exact sum.
+    [[nodiscard]] LinearModel rounded() const;
+    /// A few models with the same exact sum, usually two or three, to be sent and added elsewhere.
+    [[nodiscard]] std::vector<LinearModel> layers() && { return std::move(layers_); }
+
+private:
+    std::vector<LinearModel> layers_;
+};
+
 /// What some of the partitions add to a round. Each one's weights count by its part of the rows.
 struct Share {
-    LinearModel last;
+    ModelSum last;
     /// For `averaged`: the mean of the weights over the epoch.
-    LinearModel mean;
+    ModelSum mean;
     std::uint64_t updates = 0;
-    double loss = 0;
+    /// One for each partition.
+    std::vector<double> losses;
     /// 1 for each plane that none of them updated.
     std::vector<std::uint8_t> clean;
+
+    /// Any order and grouping of the shares gives the same model.
+    void add(Share other);
 };
 
 /// Runs one partition's epoch.
 Share learn_share(const Round& round, std::uint64_t partition, const Examples& examples);
 
-/// Adds up shares, or sums of shares. Their order and grouping decide the rounding.
-Share combine(std::span<const Share> shares);
+/// Of some of a partition's rows: their number, Σx and Σ‖x‖². Wide rows are first made narrower.
+struct FeatureSample {
+    std::uint64_t rows = 0;
+    std::vector<double> sums;
+    double squares = 0;
+};
+
+/// Leaves out rows of weight 0. Throws InputError for NaN or infinity in any other, sampled or not.
+FeatureSample sample_features(const Rows& rows, std::span<const double> weights = {});
+
+/// Whether the partitions' classes or features differ by more than chance, given the counts and the
+/// sample of each. Mixing then learns badly, so the rows should first be dealt out afresh.
+bool partitions_differ(std::span<const std::vector<std::uint64_t>> rows_per_class,
+                       std::span<const FeatureSample> samples);
 
 /// Leads `primal` or `averaged` training from round to round, by iterative parameter mixing.
 class Mixer {
@@ -64,7 +98,7 @@ public:
 
 private:
     void add_to_mean(std::size_t k, const LinearModel& mixture, const LinearModel& mean);
-    void watch_for_plateau(const Share& total);
+    void watch_for_plateau();
 
     Options options_;
     std::vector<double> class_weights_;

@@ -6,10 +6,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstring>
+#include <deque>
 
 #include "bindings.hpp"
 #include "lesson.hpp"
-#include "model/checked_rows.hpp"
 #include "model/model_json.hpp"
 #include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
@@ -26,7 +26,6 @@ std::vector<T> copy_of(const Array& array) {
 }
 
 LinearModel planes_from(nb::handle planes) {
-    if (planes.is_none()) return {};
     const Array weights(planes[0]);
     std::vector<double> bias = copy_of<double>(Array(planes[1]));
     if (weights.item_size() == sizeof(float)) return {copy_of<float>(weights), std::move(bias)};
@@ -34,55 +33,87 @@ LinearModel planes_from(nb::handle planes) {
 }
 
 nb::tuple to_tuple(Round round) {
-    return nb::make_tuple(to_numpy(std::move(round.start)), to_json(round.options),
-                          round.options.threads, round.passes, round.rows);
+    return nb::make_tuple(to_numpy(std::move(round.start.last)), round.start.passes,
+                          to_json(round.options), round.options.threads, round.rows);
 }
 
 Round round_from(const nb::tuple& parts) {
-    Options options = options_from_json(nb::cast<std::string>(parts[1]));
-    options.threads = nb::cast<unsigned>(parts[2]);
-    return {planes_from(parts[0]), std::move(options), nb::cast<std::uint64_t>(parts[3]),
+    Options options = options_from_json(nb::cast<std::string>(parts[2]));
+    options.threads = nb::cast<unsigned>(parts[3]);
+    return {{.last = planes_from(parts[0]), .passes = nb::cast<std::uint64_t>(parts[1])},
+            std::move(options),
             nb::cast<std::uint64_t>(parts[4])};
 }
 
+nb::list to_list(ModelSum sum) {
+    nb::list layers;
+    for (LinearModel& layer : std::move(sum).layers()) layers.append(to_numpy(std::move(layer)));
+    return layers;
+}
+
 nb::tuple to_tuple(Share share) {
-    const nb::object mean =
-        share.mean.planes() == 0 ? nb::none() : nb::object(to_numpy(std::move(share.mean)));
-    return nb::make_tuple(to_numpy(std::move(share.last)), mean, share.updates, share.loss,
-                          share.clean);
+    return nb::make_tuple(to_list(std::move(share.last)), to_list(std::move(share.mean)),
+                          share.updates, share.losses, share.clean);
 }
 
-Share share_from(nb::handle parts) {
-    return {planes_from(parts[0]), planes_from(parts[1]), nb::cast<std::uint64_t>(parts[2]),
-            nb::cast<double>(parts[3]), nb::cast<std::vector<std::uint8_t>>(parts[4])};
+/// Straight into the total, so that only one layer at a time is held twice.
+Share sum_of(const nb::list& shares) {
+    Share total;
+    for (const nb::handle parts : shares) {
+        for (const nb::handle layer : nb::list(parts[0])) total.last.add(planes_from(layer));
+        for (const nb::handle layer : nb::list(parts[1])) total.mean.add(planes_from(layer));
+        total.add({.last = {},
+                   .mean = {},
+                   .updates = nb::cast<std::uint64_t>(parts[2]),
+                   .losses = nb::cast<std::vector<double>>(parts[3]),
+                   .clean = nb::cast<std::vector<std::uint8_t>>(parts[4])});
+    }
+    return total;
 }
 
-template <class Work>
-auto without_gil(Work work) {
-    const nb::gil_scoped_release released;
-    return work();
-}
-
-nb::tuple learn_partition(const nb::tuple& given, std::uint64_t partition,
-                          const nb::tuple& arguments) {
+nb::tuple learn_shares(const nb::tuple& given, const std::vector<std::uint64_t>& partitions,
+                       const nb::list& arguments) {
     const Round round = round_from(given);
-    Lesson lesson(arguments);
-    return to_tuple(without_gil(
-        [&] { return learn_share(round, partition, lesson.examples(round.options.threads)); }));
+    std::deque<Lesson> lessons;
+    for (const nb::handle each : arguments) lessons.emplace_back(nb::cast<nb::tuple>(each));
+    Share total;
+    {
+        const nb::gil_scoped_release released;
+        for (std::size_t i = 0; i < lessons.size(); ++i) {
+            total.add(
+                learn_share(round, partitions.at(i), lessons[i].examples(round.options.threads)));
+        }
+    }
+    return to_tuple(std::move(total));
 }
 
-nb::tuple combine_shares(const nb::args& given) {
-    std::vector<Share> shares;
-    for (const nb::handle share : given) shares.push_back(share_from(share));
-    return to_tuple(without_gil([&] { return combine(shares); }));
+/// Returns the number of the round, its updates and its loss.
+nb::tuple mix(Mixer& mixer, const nb::list& shares) {
+    mixer.mix(sum_of(shares));
+    const Report& report = mixer.report();
+    return nb::make_tuple(report.epochs, report.updates_per_epoch.back(),
+                          report.loss_per_epoch.back());
 }
 
-void require_finite_rows(const nb::tuple& arguments) {
+nb::tuple sample_lesson(const nb::tuple& arguments) {
     Lesson lesson(arguments);
-    const nb::gil_scoped_release released;
-    const Examples examples = lesson.examples(1);
-    const CheckedRows checked(examples.rows, column_count(examples.rows), 1);
-    require_finite(checked.view(), examples.weights);
+    FeatureSample sample;
+    {
+        const nb::gil_scoped_release released;
+        const Examples examples = lesson.examples(1);
+        sample = sample_features(examples.rows, examples.weights);
+    }
+    return nb::make_tuple(sample.rows, to_numpy(std::move(sample.sums)), sample.squares);
+}
+
+bool samples_differ(const std::vector<std::vector<std::uint64_t>>& rows_per_class,
+                    const nb::list& given) {
+    std::vector<FeatureSample> samples;
+    for (const nb::handle parts : given) {
+        samples.push_back({nb::cast<std::uint64_t>(parts[0]), copy_of<double>(Array(parts[1])),
+                           nb::cast<double>(parts[2])});
+    }
+    return partitions_differ(rows_per_class, samples);
 }
 
 /// The lesson's rows are scores, which the identity passes on as they are.
@@ -102,9 +133,10 @@ double temperature_of_scores(const nb::tuple& arguments) {
 void bind_mixing(nb::module_& module) {
     using Counts = std::vector<std::uint64_t>;
     module.def("require_mixable", require_mixable);
-    module.def("require_finite", require_finite_rows);
-    module.def("learn_share", learn_partition);
-    module.def("combine_shares", combine_shares);
+    module.def("sample_features", sample_lesson);
+    module.def("partitions_differ", samples_differ);
+    module.def("learn_shares", learn_shares);
+    module.def("add_shares", [](const nb::list& shares) { return to_tuple(sum_of(shares)); });
     module.def("temperature_of_scores", temperature_of_scores);
     nb::class_<Mixer>(module, "Mixer")
         .def("__init__",
@@ -117,7 +149,11 @@ void bind_mixing(nb::module_& module) {
              })
         .def("running", &Mixer::running)
         .def("round", [](const Mixer& self) { return to_tuple(self.round()); })
-        .def("mix", [](Mixer& self, const nb::tuple& total) { self.mix(share_from(total)); })
+        .def("mix", mix)
+        .def("is_too_sure",
+             [](const Mixer& self, std::size_t rows, std::size_t features) {
+                 return is_too_sure(self.report(), rows, features);
+             })
         .def("report", [](const Mixer& self) { return Watcher().finish(self.report()); })
         .def("trainer", [](const Mixer& self) { return new SharedTrainer(self.trainer()); });
 }

@@ -22,6 +22,7 @@
 #include <numeric>
 
 #include "learn/budget.hpp"
+#include "learn/exact_sum.hpp"
 #include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
 
@@ -29,11 +30,6 @@ namespace rosenblatt {
 namespace {
 
 bool averages(const Options& options) { return options.algorithm == Algorithm::averaged; }
-
-void require_alike(const LinearModel& one, const LinearModel& other) {
-    if (one.planes() != other.planes() || one.features() != other.features())
-        throw InputError("weights of different shapes can't be mixed");
-}
 
 /// Sets each number of plane k, the bias too, to formula(that number, the same one of `other`).
 template <class Formula>
@@ -48,15 +44,13 @@ void blend_plane(LinearModel& model, const LinearModel& other, std::size_t k, Fo
     model.bias[k] = formula(model.bias[k], other.bias[k]);
 }
 
-template <class Formula>
-void blend(LinearModel& model, const LinearModel& other, Formula formula) {
-    require_alike(model, other);
-    for (std::size_t k = 0; k < model.planes(); ++k) blend_plane(model, other, k, formula);
-}
-
-LinearModel scaled(LinearModel model, double factor) {
-    blend(model, model, [&](double weight, double /*itself*/) { return factor * weight; });
-    return model;
+ModelSum scaled(LinearModel model, double factor) {
+    for (std::size_t k = 0; k < model.planes(); ++k)
+        blend_plane(model, model, k,
+                    [&](double weight, double /*itself*/) { return factor * weight; });
+    ModelSum sum;
+    sum.add(std::move(model));
+    return sum;
 }
 
 double effective_partitions(std::span<const std::uint64_t> rows_per_partition, std::uint64_t rows) {
@@ -108,34 +102,30 @@ Share learn_share(const Round& round, std::uint64_t partition, const Examples& e
     Options options = round.options;
     // Far apart, so that neighbouring seeds share no orders.
     options.seed += partition << 32U;
-    Trainer trainer(TrainingState{.last = round.start, .passes = round.passes}, options);
+    Trainer trainer(round.start, options);
     // `fit` tells which planes were clean, but refuses a partition with nothing to learn from.
     const Report report = has_weight(examples, options.class_weights)
                               ? trainer.fit(examples)
                               : trainer.partial_fit(examples);
     TrainingState state = trainer.state();
-    if (report.updates == 0) state.separated.assign(round.start.planes(), 1);
+    if (report.updates == 0) state.separated.assign(state.last.planes(), 1);
 
     const auto rows = std::ssize(examples.labels) - std::ranges::count(examples.weights, 0.0);
     const double part = static_cast<double>(rows) / static_cast<double>(round.rows);
     return {.last = scaled(std::move(state.last), part),
-            .mean = averages(options) ? scaled(trainer.model(), part) : LinearModel{},
+            .mean = averages(options) ? scaled(trainer.model(), part) : ModelSum{},
             .updates = report.updates,
-            .loss = report.loss_per_epoch.empty() ? 0 : report.loss_per_epoch.front(),
+            .losses = report.loss_per_epoch,
             .clean = std::move(state.separated)};
 }
 
-Share combine(std::span<const Share> shares) {
-    if (shares.empty()) throw InputError("there are no shares to combine");
-    Share total = shares.front();
-    for (const Share& share : shares.subspan(1)) {
-        blend(total.last, share.last, std::plus<double>());
-        blend(total.mean, share.mean, std::plus<double>());
-        total.updates += share.updates;
-        total.loss += share.loss;
-        for (std::size_t k = 0; k < total.clean.size(); ++k) total.clean[k] &= share.clean.at(k);
-    }
-    return total;
+void Share::add(Share other) {
+    last.add(std::move(other.last));
+    mean.add(std::move(other.mean));
+    updates += other.updates;
+    losses.insert(losses.end(), other.losses.begin(), other.losses.end());
+    clean.resize(std::max(clean.size(), other.clean.size()), 1);
+    for (std::size_t k = 0; k < other.clean.size(); ++k) clean[k] &= other.clean[k];
 }
 
 Mixer::Mixer(const Trainer& start, std::span<const std::uint64_t> rows_per_partition,
@@ -172,17 +162,18 @@ Round Mixer::round() const {
                            .class_weights = class_weights_,
                            .learn_bias = options_.learn_bias,
                            .threads = options_.threads};
-    return {next_start_, epoch, state_.passes, rows_};
+    return {{.last = next_start_, .passes = state_.passes}, epoch, rows_};
 }
 
 void Mixer::mix(const Share& total) {
-    require_alike(total.last, state_.last);
-    if (averages(options_)) require_alike(total.mean, state_.last);
+    LinearModel mixture = total.last.rounded();
+    const LinearModel mean = total.mean.rounded();
+    require_alike(mixture, state_.last);
+    if (averages(options_)) require_alike(mean, state_.last);
     const double momentum = 1 - 1 / root_partitions_;
     const auto take_other = [](double /*own*/, double other) { return other; };
-    // Copies of the total, because it has the type of the rows.
-    LinearModel mixture = total.last;
-    LinearModel ahead = total.last;
+    // A copy of the mixture, because that has the type of the rows.
+    LinearModel ahead = mixture;
     for (std::size_t k = 0; k < mixture.planes(); ++k) {
         if (total.clean.at(k) != 0) {
             // These very weights were right about every row, so neither rounding nor momentum may
@@ -193,7 +184,7 @@ void Mixer::mix(const Share& total) {
             blend_plane(ahead, state_.last, k,
                         [&](double now, double before) { return now + momentum * (now - before); });
         }
-        if (averages(options_)) add_to_mean(k, mixture, total.mean);
+        if (averages(options_)) add_to_mean(k, mixture, mean);
         state_.visits[k] += rows_;
     }
     state_.last = std::move(mixture);
@@ -204,11 +195,11 @@ void Mixer::mix(const Share& total) {
     ++report_.epochs;
     report_.updates += total.updates;
     report_.updates_per_epoch.push_back(total.updates);
-    report_.loss_per_epoch.push_back(total.loss);
+    report_.loss_per_epoch.push_back(rounded_sum(total.losses));
     if (total.updates == 0) {
         report_.stop_reason = StopReason::separated;
     } else if (options_.plateau) {
-        watch_for_plateau(total);
+        watch_for_plateau();
     }
 }
 
@@ -232,13 +223,13 @@ void Mixer::add_to_mean(std::size_t k, const LinearModel& mixture, const LinearM
 
 /// One machine's test, on the loss of all the classes together. The loss of separable rows stalls
 /// too, while the last few are put right, so a stall counts only once it has seen many updates.
-void Mixer::watch_for_plateau(const Share& total) {
+void Mixer::watch_for_plateau() {
     const Plateau& plateau = options_.plateau.value();
-    const double loss = total.loss / static_cast<double>(rows_);
+    const double loss = report_.loss_per_epoch.back() / static_cast<double>(rows_);
     const bool improved = loss <= stall_.best_loss - plateau.tolerance;
     stall_.best_loss = std::min(stall_.best_loss, loss);
     stall_.rounds = improved ? 0 : stall_.rounds + 1;
-    stall_.updates = improved ? 0 : stall_.updates + total.updates;
+    stall_.updates = improved ? 0 : stall_.updates + report_.updates_per_epoch.back();
 
     const bool stalled = stall_.rounds >= plateau.patience;
     stall_.has_happened |= stalled;

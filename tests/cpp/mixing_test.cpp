@@ -26,11 +26,9 @@ struct Partitions {
         Mixer mixer(Trainer(features, 2, options),
                     std::vector<std::uint64_t>(count, partition_rows), {});
         while (mixer.running()) {
-            std::vector<Share> shares;
-            shares.reserve(count);
-            for (std::size_t p = 0; p < count; ++p)
-                shares.push_back(learn_share(mixer.round(), p, at(p)));
-            mixer.mix(combine(shares));
+            Share total;
+            for (std::size_t p = 0; p < count; ++p) total.add(learn_share(mixer.round(), p, at(p)));
+            mixer.mix(total);
         }
         return mixer.trainer().model();
     }
@@ -78,15 +76,75 @@ TEST(Mixing, SixteenPartitionsFollowTheFormula) {
     EXPECT_LT(std::abs(numbers_of(data.mixed(options)) - mixture).max(), 1e-10);
 }
 
+/// The terms are whole numbers, so that integers give the exact sum.
+template <class T>
+void expect_exact_sums() {
+    constexpr std::size_t width = 2'000;
+    std::mt19937_64 random(width);
+    std::vector<std::int64_t> exact(width);
+    ModelSum in_turn;
+    std::array<ModelSum, 3> groups;
+    for (int term = 0; term < 12; ++term) {
+        std::vector<T> weights;
+        for (std::int64_t& sum : exact) {
+            // Few bits, far apart, make for ties and for cancellation.
+            const auto value = (static_cast<std::int64_t>(random() % 7) - 3) << (random() % 58);
+            sum += value;
+            weights.push_back(static_cast<T>(value));
+        }
+        const LinearModel model = {weights, {weights[0]}};
+        in_turn.add(model);
+        groups.at(random() % groups.size()).add(model);
+    }
+    ModelSum grouped;
+    for (const ModelSum& group : groups) grouped.add(group);
+    LinearModel expected = {std::vector<T>(), {static_cast<double>(exact[0])}};
+    for (const std::int64_t sum : exact)
+        std::get<std::vector<T>>(expected.weights).push_back(static_cast<T>(sum));
+    EXPECT_EQ(in_turn.rounded(), expected);
+    EXPECT_EQ(grouped.rounded(), expected);
+}
+
+TEST(Mixing, SumsAreRoundedOnceHoweverTheyAreGrouped) {
+    expect_exact_sums<float>();
+    expect_exact_sums<double>();
+}
+
+TEST(Mixing, NoticesPartitionsThatDiffer) {
+    constexpr std::size_t rows = 200;
+    std::mt19937_64 random(rows);
+    const std::vector<std::vector<std::uint64_t>> even = {{95, 105}, {105, 95}};
+    for (const std::size_t columns : std::array<std::size_t, 2>{3, 2'500}) {
+        // Only the last half of the columns moves, which in wide rows are those that get folded.
+        const auto sample = [&](double shift) {
+            std::vector<double> values(rows * columns);
+            for (std::size_t i = 0; i < values.size(); ++i) {
+                values[i] = 100 + std::uniform_real_distribution()(random) +
+                            (i % columns >= columns / 2 ? shift : 0);
+            }
+            return sample_features(Dense<double>{values, rows, columns});
+        };
+        const std::array alike = {sample(0), sample(0)};
+        EXPECT_FALSE(partitions_differ(even, alike));
+        EXPECT_TRUE(partitions_differ(even, std::array{alike[0], sample(0.5)}));
+        EXPECT_TRUE(partitions_differ(std::vector<std::vector<std::uint64_t>>{{50, 150}, {150, 50}},
+                                      alike));
+    }
+}
+
 TEST(Mixing, RefusesSharesThatDoNotFit) {
-    const auto share = [](std::size_t width) {
-        return Share{.last = {std::vector<double>(width), {0}}, .mean = {}, .clean = {0}};
+    const auto share = [](std::size_t width, auto zero) {
+        Share made;
+        made.last.add({std::vector(width, zero), {0}});
+        made.clean = {0};
+        return made;
     };
-    EXPECT_THROW(combine(std::array{share(2), share(3)}), InputError);
-    EXPECT_THROW(combine({}), InputError);
+    EXPECT_THROW(share(2, 0.0).add(share(3, 0.0)), InputError);
+    EXPECT_THROW(share(2, 0.0).add(share(2, 0.0F)), InputError);
     Mixer mixer(Trainer(2, 2, {.algorithm = Algorithm::primal}), std::array<std::uint64_t, 1>{9},
                 {});
-    EXPECT_THROW(mixer.mix(share(3)), InputError);
+    EXPECT_THROW(mixer.mix(share(3, 0.0)), InputError);
+    EXPECT_THROW(mixer.mix({}), InputError);
 }
 
 }  // namespace

@@ -121,14 +121,14 @@ def test_a_frame_trains_and_predicts_on_the_current_client(client):
 
 def test_a_killed_worker_changes_nothing(client):
     class Killer(WorkerPlugin):
-        """Ends the first worker that has begun 40 epochs, in the middle of a round."""
+        """Ends the first worker that has begun 5 tasks of epochs, in the middle of a round."""
 
         def __init__(self):
             self.epochs, self.note = 0, Path("killed").absolute()
 
         def transition(self, key, start, finish, **_):
             self.epochs += "epoch" in str(key) and finish == "executing"
-            if self.epochs == 40:
+            if self.epochs == 5:
                 try:
                     self.note.touch(exist_ok=False)
                 except FileExistsError:

@@ -40,12 +40,17 @@ def joined(*blocks: Any) -> Any:
     return np.hstack(parts)
 
 
-def row_blocks(collection: Any) -> list[Delayed]:
+def side_by_side(collection: Any) -> list[list[Delayed]]:
+    """For each partition, the blocks that its columns are cut into."""
     # Optimised one by one, X and y would each read their source, and might split it differently.
     blocks = collection.to_delayed(optimize_graph=False)
     if isinstance(collection, da.Array) and collection.ndim == 2:
-        return [task(joined, *side_by_side) for side_by_side in blocks]
-    return list(blocks)
+        return [list(row) for row in blocks]
+    return [[block] for block in blocks]
+
+
+def row_blocks(collection: Any) -> list[Delayed]:
+    return [task(joined, *row) if row[1:] else row[0] for row in side_by_side(collection)]
 
 
 def row_count(block: Any) -> int:
@@ -61,7 +66,7 @@ def _known_lengths(collection: Any) -> tuple[int, ...] | None:
 def _lengths(collection: Any, scheduler: Scheduler) -> tuple[int, ...]:
     if known := _known_lengths(collection):
         return known
-    return scheduler.fetch(*(task(row_count, block) for block in row_blocks(collection)))
+    return tuple(scheduler.fetch([task(row_count, row[0]) for row in side_by_side(collection)]))
 
 
 def _spliced(blocks: Sequence[Any], first: int, length: int) -> Any:

@@ -39,8 +39,7 @@ def find_temperature(mixer: _core.Mixer, options: _core.Options, data: TrainingS
     planes = mixer.trainer().planes()
     sizes, classes = list(data.rows_per_partition), len(data.rows_per_class)
     rows, features = sum(sizes), planes[0].shape[1]
-    too_sure = mixer.report()[0] == "separated" or rows < 10 * features
-    holds_out = too_sure and rows >= 10 * classes
+    holds_out = mixer.is_too_sure(rows, features) and rows >= 10 * classes
     places = _sample(sizes, min(_MOST_ROWS, rows // 5 if holds_out else rows))
     pairs = list(zip(data.parts, places, strict=True))
     if holds_out:
@@ -52,4 +51,4 @@ def find_temperature(mixer: _core.Mixer, options: _core.Options, data: TrainingS
         planes = train(_core.Trainer(features, classes, options), options, rest).trainer().planes()
     model = shared(planes)
     samples = [task(_scored, model, part, own) for part, own in pairs if len(own)]
-    return _core.temperature_of_scores(stacked(data.scheduler.fetch(*samples)).lesson())
+    return _core.temperature_of_scores(stacked(data.scheduler.fetch(samples)).lesson())

@@ -12,13 +12,13 @@ from .. import _core
 from .._averaged import AveragedPerceptron
 from .._incremental import IncrementalEstimator
 from .._inputs import as_matrix
-from ._blocks import is_frame, matching_blocks, number_type, require_matrix, row_blocks
+from ._blocks import is_frame, matching_blocks, number_type, require_matrix, side_by_side
 from ._calibration import find_temperature
 from ._dealing import dealt
 from ._partition import Partition, read
 from ._rounds import TrainingSet, train
-from ._survey import Survey, merged, survey_of
-from ._tasks import Scheduler, shared, task
+from ._survey import Summary, some_labels, survey
+from ._tasks import Scheduler, scheduler_for, shared, task
 
 Model = TypeVar("Model", bound=IncrementalEstimator)
 
@@ -57,17 +57,16 @@ def fit(
     require_matrix(X)
     model = copy.copy(estimator)
     options = _mixable_options(model)
-    scheduler = Scheduler(client)
+    scheduler = scheduler_for(client)
 
     parts = _read(X, y, sample_weight, scheduler)
-    survey = scheduler.combine_in_tree(merged, [task(survey_of, part) for part in parts])
-    if not any(survey.sizes()):
-        raise ValueError("there are no rows to learn from, or all weights are zero")
-    _take_columns(model, X, len(survey.sums))
-    model.classes_, _ = model._find_classes(survey.some_labels(), None)
+    summaries = survey(parts, scheduler)
+    _take_columns(model, X, summaries[0].features)
+    model.classes_, _ = model._find_classes(some_labels(summaries), None)
     options = _for_tasks(model, options)
     model._begin_fit(options)
-    data = _arrange(parts, survey, model.classes_, json.loads(options.to_json())["seed"], scheduler)
+    seed = json.loads(options.to_json())["seed"]
+    data = _arrange(parts, summaries, model.classes_, seed, scheduler)
     del parts  # If the rows were dealt, this frees the old partitions.
 
     mixer = train(model._trainer, options, data, model._epoch_printer())
@@ -99,13 +98,13 @@ def _for_tasks(model: IncrementalEstimator, options: _core.Options) -> _core.Opt
 
 
 def _read(X: Any, y: Any, sample_weight: Any, scheduler: Scheduler) -> list[Any]:
-    kind, blocks = number_type(X), row_blocks(X)
+    kind, blocks = number_type(X), side_by_side(X)
     labels = matching_blocks(X, y, "y", scheduler)
     weights: list[Any] = [None] * len(blocks)
     if sample_weight is not None:
         weights = matching_blocks(X, sample_weight, "sample_weight", scheduler)
-    together = enumerate(zip(blocks, labels, weights, strict=True))
-    return scheduler.keep([task(read, number, kind, *own) for number, own in together])
+    together = enumerate(zip(labels, weights, blocks, strict=True))
+    return scheduler.keep([task(read, n, kind, y, weight, *row) for n, (y, weight, row) in together])
 
 
 def _take_columns(model: IncrementalEstimator, X: Any, count: int) -> None:
@@ -119,17 +118,20 @@ def _take_columns(model: IncrementalEstimator, X: Any, count: int) -> None:
 
 
 def _arrange(
-    parts: list[Any], survey: Survey, classes: Any, seed: int, scheduler: Scheduler
+    parts: list[Any], summaries: list[Summary], classes: Any, seed: int, scheduler: Scheduler
 ) -> TrainingSet:
-    table, everywhere = survey.table(classes), shared(classes)
-    filled = [part for part, size in zip(parts, survey.sizes(), strict=True) if size]
-    parts, sizes = (
-        [task(Partition.among, part, everywhere) for part in filled],
-        table.sum(1).tolist(),
-    )
-    if survey.partitions_differ(table):
+    table = [each.counts_among(classes) for each in summaries]
+    sizes, everywhere = list(map(sum, table)), shared(classes)
+    # Most partitions have all the classes, and so have numbered them rightly already.
+    stale = [each.number for each in summaries if each.classes.tolist() != classes.tolist()]
+    renumbered = {n: task(Partition.among, parts[n], everywhere) for n in stale}
+    parts = [renumbered.get(each.number, parts[each.number]) for each in summaries]
+    differ = _core.partitions_differ(table, [each.sample for each in summaries])
+    if differ:
         parts, sizes = dealt(parts, sizes, seed)
-    return TrainingSet(scheduler, scheduler.keep(parts), sizes, table.sum(0).tolist())
+    if differ or stale:
+        parts = scheduler.keep(parts)
+    return TrainingSet(scheduler, parts, sizes, np.sum(table, 0).tolist())
 
 
 def _warn_if_unfinished(model: IncrementalEstimator) -> None:

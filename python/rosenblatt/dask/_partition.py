@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core, _labels
 from .._inputs import _csr_parts, as_weights, compact
-from ._blocks import as_numbers, row_count
+from ._blocks import as_numbers, joined, row_count
 
 # Rows of a class enough for `_labels.as_classes` to judge labels as it would on all the rows.
 ROWS_TO_JUDGE_LABELS = 24
@@ -24,6 +24,8 @@ class Partition:
     weights: NDArray[np.float64] | None
     # What the labels stand for: at first those that this partition has, and later all of them.
     classes: NDArray[Any]
+    # Only as it was read, and only if it has rows.
+    sample: "_core._FeatureSample | None" = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -70,9 +72,11 @@ def stacked(parts: Sequence[Partition]) -> Partition:
     )
 
 
-def read(number: int, kind: type[np.floating[Any]], X: Any, y: Any, weight: Any) -> Partition:
-    """Checks a block while its rows are where the user has them, and drops those of weight 0."""
+def read(number: int, kind: type[np.floating[Any]], y: Any, weight: Any, *blocks: Any) -> Partition:
+    """Checks blocks that lie side by side while their rows are where the user has them, and drops
+    the rows of weight 0."""
     try:
+        X = joined(*blocks)
         if row_count(X) == row_count(y) == 0:
             return Partition(np.empty(X.shape, kind), np.empty(0, np.int32), None, np.empty(0))
         rows = as_numbers(X, kind)
@@ -82,14 +86,15 @@ def read(number: int, kind: type[np.floating[Any]], X: Any, y: Any, weight: Any)
             raise ValueError("each weight must be a finite number, 0 or more")
         classes, numbers = _labels.number(labels)
         part = Partition(rows, numbers, weights, classes)
-        _core.require_finite(part.lesson())
+        sample = _core.sample_features(part.lesson())
         if weights is not None and not weights.all():
             kept = np.flatnonzero(weights)
             classes, numbers = _labels.number(labels[kept])
             part = replace(part.take(kept), labels=numbers, classes=classes)
-        if len(part):
-            # Labels that can't be classes may be as many as the rows, and must not travel.
-            _labels.as_classes(classes, max(len(part), ROWS_TO_JUDGE_LABELS))
-        return part
+        if not len(part):
+            return part
+        # Labels that can't be classes may be as many as the rows, and must not travel.
+        in_order = _labels.as_classes(classes, max(len(part), ROWS_TO_JUDGE_LABELS))
+        return replace(part.among(in_order), sample=sample)
     except ValueError as error:
         raise ValueError(f"partition {number}: {error}") from error

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from .._classifier import Classifier
 from ._blocks import is_frame, joined, matching_blocks, require_matrix, row_blocks, row_count
-from ._tasks import Scheduler, shared, task
+from ._tasks import scheduler_for, shared, task
 
 
 def predict(estimator: Classifier, X: Any) -> Any:
@@ -41,12 +41,12 @@ def score(
 ) -> float:
     """The share of the rows that are classified correctly. Only counts leave the workers."""
     check_is_fitted(estimator)
-    scheduler, model = Scheduler(client), shared(_snapshot(estimator, X))
+    scheduler, model = scheduler_for(client), shared(_snapshot(estimator, X))
     columns = [row_blocks(X), matching_blocks(X, y, "y", scheduler)]
     if sample_weight is not None:
         columns.append(matching_blocks(X, sample_weight, "sample_weight", scheduler))
     counts = [task(_count_right, model, *blocks) for blocks in zip(*columns, strict=True)]
-    right, total = np.sum(scheduler.fetch(*counts), 0)
+    right, total = np.sum(scheduler.fetch(counts), 0)
     if total == 0:
         raise ValueError("there are no rows to score, or all weights are zero")
     return float(right / total)
@@ -96,5 +96,6 @@ def _labelled(values: NDArray[Any], index: Any, classes: NDArray[Any], method: s
 
 
 def _count_right(model: Classifier, X: Any, y: Any, weight: Any = None) -> tuple[float, float]:
+    X = joined(X)
     total = row_count(X) if weight is None else float(np.sum(weight))
     return (model.score(X, y, weight) * total if total else 0), total

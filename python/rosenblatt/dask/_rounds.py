@@ -1,5 +1,6 @@
 """Carries the core's rounds out to the partitions, and their shares back."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,6 +12,8 @@ from ._partition import Partition
 from ._tasks import Scheduler, shared, task
 
 _MOST_BYTES_IN_TASKS = 2**21
+# Partitions move when workers come and go, so their bundles are drawn up afresh now and then.
+_SECONDS_BETWEEN_BUNDLINGS = 1
 
 
 @dataclass(frozen=True)
@@ -23,20 +26,23 @@ class TrainingSet:
     rows_per_class: Sequence[int]
 
 
-def _epoch(this_round: "_core._Round", number: int, part: Partition) -> "_core._Share":
-    return _core.learn_share(this_round, number, part.lesson())
+def _epochs(this_round: "_core._Round", numbers: list[int], *parts: Partition) -> "_core._Share":
+    return _core.learn_shares(this_round, numbers, [part.lesson() for part in parts])
 
 
-def _epochs(this_round: "_core._Round", parts: Sequence[Delayed]) -> list[Delayed]:
+def _tasks_of(
+    this_round: "_core._Round", parts: Sequence[Delayed], bundles: list[list[int]]
+) -> list[Delayed]:
+    inputs = [(numbers, [parts[n] for n in numbers]) for numbers in bundles]
     # A few weights get there sooner as a part of each task than by way of a task of their own.
-    if this_round[0][0].nbytes * len(parts) <= _MOST_BYTES_IN_TASKS:
-        return [task(partial(_epoch, this_round, n), part) for n, part in enumerate(parts)]
+    if this_round[0][0].nbytes * len(bundles) <= _MOST_BYTES_IN_TASKS:
+        return [task(partial(_epochs, this_round, numbers), *own) for numbers, own in inputs]
     sent_once = shared(this_round)
-    return [task(_epoch, sent_once, n, part) for n, part in enumerate(parts)]
+    return [task(_epochs, sent_once, numbers, *own) for numbers, own in inputs]
 
 
-def _mix(*shares: "_core._Share") -> "_core._Share":
-    return _core.combine_shares(*shares)
+def _add(shares: list["_core._Share"]) -> "_core._Share":
+    return _core.add_shares(shares)
 
 
 def train(
@@ -45,13 +51,16 @@ def train(
     data: TrainingSet,
     on_epoch: Callable[[int, int, float], None] | None = None,
 ) -> _core.Mixer:
-    """The mixer stays here, so the loss of a worker costs only its own tasks of one round."""
+    """The mixer stays here, so the loss of a worker costs only its own tasks of one round. Shares
+    add up exactly, so it doesn't matter to the model which partitions go into one task."""
     mixer = _core.Mixer(start, options, data.rows_per_partition, data.rows_per_class)
-    rounds = 0
+    next_bundling = 0.0
     while mixer.running():
-        total = data.scheduler.combine_in_tree(_mix, _epochs(mixer.round(), data.parts))
-        mixer.mix(total)
-        rounds += 1
+        if time.monotonic() >= next_bundling:
+            bundles = data.scheduler.bundles(data.parts)
+            next_bundling = time.monotonic() + _SECONDS_BETWEEN_BUNDLINGS
+        tasks = _tasks_of(mixer.round(), data.parts, bundles)
+        told = mixer.mix(data.scheduler.fetch_in_tree(_add, tasks))
         if on_epoch is not None:
-            on_epoch(rounds, *total[2:4])
+            on_epoch(*told)
     return mixer

@@ -1,16 +1,20 @@
 """Builds tasks, and has a client or Dask's default scheduler run them."""
 
+import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import dask.config
-from dask.base import compute, persist
+from dask.base import compute, get_scheduler, persist
 from dask.delayed import Delayed, delayed
+from dask.system import CPU_COUNT
+from dask.utils import parse_bytes
 
 T = TypeVar("T")
 
-# Fixed, because the shape of the tree decides how its sums are rounded.
+# The most partitions that a task works on, and the most results that one combines.
 _BRANCHES = 8
 
 
@@ -30,24 +34,86 @@ def shared(value: Any) -> Delayed:
     return task(partial(_given, value))
 
 
+def scheduler_for(client: Any) -> "Scheduler":
+    """None stands for whatever Dask would use by itself."""
+    if client is None:
+        client = getattr(get_scheduler(), "__self__", None)
+        if not hasattr(client, "who_has"):
+            return Scheduler()
+    elif not hasattr(client, "who_has"):
+        raise TypeError(f"client must be a distributed.Client or None; got {type(client).__name__}")
+    return _Cluster(client)
+
+
 class Scheduler:
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    """Dask's local scheduler."""
 
     def keep(self, tasks: Sequence[Delayed]) -> list[Delayed]:
         """Runs the tasks, and leaves their results where they are."""
-        if self._client is None:
-            return list(persist(*tasks))
-        return list(self._client.persist(list(tasks)))
+        return list(persist(*tasks, optimize_graph=False))
 
-    def fetch(self, *results: Delayed) -> tuple[Any, ...]:
-        # Dask takes a wide model's weights for data that was put in the graph by mistake.
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
-            return tuple(compute(*results, scheduler=self._client, optimize_graph=False))
+    def fetch(self, tasks: Sequence[Delayed]) -> list[Any]:
+        return list(compute(*tasks, optimize_graph=False))
 
-    def combine_in_tree(self, combine: Callable[..., T], leaves: Sequence[Delayed]) -> T:
-        """The root is combined here, which saves a trip through the scheduler."""
+    def bundles(self, kept: Sequence[Delayed]) -> list[list[int]]:
+        """The numbers of the results, in groups that one task should take together. A task costs
+        Dask about as much as an epoch on ten megabytes does."""
+        threads = dask.config.get("num_workers", None) or CPU_COUNT
+        return _split(list(range(len(kept))), _BRANCHES, threads)
+
+    def fetch_in_tree(self, combine: Callable[[list[T]], T], leaves: Sequence[Delayed]) -> list[T]:
+        """Leaves the root to the caller, which saves a trip through the scheduler."""
         while len(leaves) > _BRANCHES:
             firsts = range(0, len(leaves), _BRANCHES)
-            leaves = [task(combine, *leaves[first : first + _BRANCHES]) for first in firsts]
-        return combine(*self.fetch(*leaves))
+            leaves = [task(combine, list(leaves[first : first + _BRANCHES])) for first in firsts]
+        return self.fetch(leaves)
+
+
+def _split(numbers: list[int], most: int, threads: int) -> list[list[int]]:
+    """Into groups of at most so many, and as many groups for each thread."""
+    count = min(len(numbers), threads * math.ceil(len(numbers) / (most * threads)))
+    return [numbers[first::count] for first in range(count)]
+
+
+class _Cluster(Scheduler):
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._fetched: list[Any] = []
+
+    def keep(self, tasks: Sequence[Delayed]) -> list[Delayed]:
+        return list(self._client.persist(list(tasks), optimize_graph=False))
+
+    def fetch(self, tasks: Sequence[Delayed]) -> list[Any]:
+        # Dask takes a wide model's weights for data that was put in the graph by mistake.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"}):
+            futures = self._futures(self.keep(tasks))
+        # A client waits 10 ms between two messages. So the last results are let go only now, lest
+        # the message that says so hold up the tasks.
+        self._fetched = futures
+        return list(self._client.gather(futures))
+
+    def bundles(self, kept: Sequence[Delayed]) -> list[list[int]]:
+        from distributed import wait
+
+        futures = self._futures(kept)
+        wait(futures)
+        keys = [future.key for future in futures]
+        holders, threads = self._client.who_has(futures), self._client.nthreads()
+        largest = max(self._client.nbytes(keys, summary=False).values(), default=0)
+        # A task has all its inputs in memory at once. And idle workers should find tasks to steal.
+        fitting = parse_bytes(dask.config.get("array.chunk-size")) // max(largest, 1)
+        fair = math.ceil(len(kept) / max(sum(threads.values()), 1))
+        most = max(1, min(_BRANCHES, fitting, fair))
+
+        held: dict[str | None, list[int]] = defaultdict(list)
+        for number, key in enumerate(keys):
+            held[min(holders.get(key, ()), key=lambda w: len(held[w]), default=None)].append(number)
+        return [
+            bundle
+            for worker, numbers in held.items()
+            # What a lost worker held may turn up anywhere.
+            for bundle in _split(numbers, most if worker else 1, threads.get(worker, 1))
+        ]
+
+    def _futures(self, kept: Sequence[Delayed]) -> list[Any]:
+        return [future for each in kept for future in self._client.futures_of(each)]
