@@ -2,16 +2,17 @@
 
 // Training on rows that lie in partitions, on any number of machines. The caller moves the values:
 //
+//     // For each p, where its rows are: Partition partition(mixer.round(), p, its examples)
 //     while (mixer.running()) {
 //         const Round round = mixer.round();
 //         Share total;
-//         // For each partition p, anywhere and in any order:
-//         total.add(learn_share(round, p, its examples));
+//         // For each partition, in any order: total.add(partition.learn(round))
 //         mixer.mix(total);
 //     }
 
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -19,6 +20,8 @@
 #include "rosenblatt/trainer.hpp"
 
 namespace rosenblatt {
+
+class Batch;
 
 /// What every partition needs for its epoch.
 struct Round {
@@ -60,8 +63,20 @@ struct Share {
     void add(Share other);
 };
 
-/// Runs one partition's epoch.
-Share learn_share(const Round& round, std::uint64_t partition, const Examples& examples);
+/// Some of the examples, checked once for all the rounds. It keeps a view of them.
+class Partition {
+public:
+    /// The round may be any of the training's.
+    Partition(const Round& round, std::uint64_t number, const Examples& examples);
+
+    /// Runs an epoch.
+    [[nodiscard]] Share learn(const Round& round) const;
+
+private:
+    std::uint64_t number_;
+    std::shared_ptr<const Batch> batch_;
+    std::size_t planes_;
+};
 
 /// Of some of a partition's rows: their number, Σx and Σ‖x‖². Wide rows are first made narrower.
 struct FeatureSample {

@@ -6,7 +6,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstring>
-#include <deque>
+#include <optional>
 
 #include "bindings.hpp"
 #include "lesson.hpp"
@@ -71,18 +71,26 @@ Share sum_of(const nb::list& shares) {
     return total;
 }
 
-nb::tuple learn_shares(const nb::tuple& given, const std::vector<std::uint64_t>& partitions,
-                       const nb::list& arguments) {
+/// A partition, and the arrays that it has a view of.
+struct HeldPartition {
+    HeldPartition(const nb::tuple& given, std::uint64_t number, const nb::tuple& arguments)
+        : lesson(arguments) {
+        const Round round = round_from(given);
+        const nb::gil_scoped_release released;
+        partition.emplace(round, number, lesson.examples(round.options.threads));
+    }
+
+    Lesson lesson;
+    std::optional<Partition> partition;
+};
+
+nb::tuple learn_shares(const nb::tuple& given, const std::vector<HeldPartition*>& partitions) {
     const Round round = round_from(given);
-    std::deque<Lesson> lessons;
-    for (const nb::handle each : arguments) lessons.emplace_back(nb::cast<nb::tuple>(each));
     Share total;
     {
         const nb::gil_scoped_release released;
-        for (std::size_t i = 0; i < lessons.size(); ++i) {
-            total.add(
-                learn_share(round, partitions.at(i), lessons[i].examples(round.options.threads)));
-        }
+        for (const HeldPartition* held : partitions)
+            total.add(held->partition.value().learn(round));
     }
     return to_tuple(std::move(total));
 }
@@ -138,6 +146,8 @@ void bind_mixing(nb::module_& module) {
     module.def("learn_shares", learn_shares);
     module.def("add_shares", [](const nb::list& shares) { return to_tuple(sum_of(shares)); });
     module.def("temperature_of_scores", temperature_of_scores);
+    nb::class_<HeldPartition>(module, "Partition")
+        .def(nb::init<const nb::tuple&, std::uint64_t, const nb::tuple&>());
     nb::class_<Mixer>(module, "Mixer")
         .def("__init__",
              [](Mixer* self, SharedTrainer& start, const Options& options,

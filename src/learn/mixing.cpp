@@ -23,6 +23,7 @@
 
 #include "learn/budget.hpp"
 #include "learn/exact_sum.hpp"
+#include "learn/linear_learner.hpp"
 #include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
 
@@ -71,18 +72,6 @@ std::uint64_t default_rounds(std::uint64_t rows, double partitions) {
     return std::clamp(static_cast<std::uint64_t>(std::round(wanted)), epochs, most);
 }
 
-/// Whether the class weights leave any of the rows something to teach.
-bool has_weight(const Examples& examples, const std::vector<double>& class_weights) {
-    for (std::size_t row = 0; row < examples.labels.size(); ++row) {
-        const auto k = static_cast<std::size_t>(examples.labels[row]);
-        if ((row >= examples.weights.size() || examples.weights[row] != 0) &&
-            (k >= class_weights.size() || class_weights[k] != 0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 }  // namespace
 
 void require_mixable(const Options& options) {
@@ -98,22 +87,31 @@ void require_mixable(const Options& options) {
               "mixing doesn't keep its shrinkage or its zeros");
 }
 
-Share learn_share(const Round& round, std::uint64_t partition, const Examples& examples) {
-    Options options = round.options;
+Partition::Partition(const Round& round, std::uint64_t number, const Examples& examples)
+    : number_(number),
+      batch_(std::make_shared<const Batch>(examples, round.start.last.features(),
+                                           std::max<std::size_t>(2, round.start.last.planes()),
+                                           resolve(round.options))),
+      planes_(round.start.last.planes()) {}
+
+Share Partition::learn(const Round& round) const {
+    Options options = resolve(round.options);
     // Far apart, so that neighbouring seeds share no orders.
-    options.seed += partition << 32U;
-    Trainer trainer(round.start, options);
+    options.seed += number_ << 32U;
+    if (round.start.last.features() != column_count(batch_->rows()) ||
+        round.start.last.planes() != planes_)
+        throw InputError("this round belongs to another training");
+    LinearLearner learner(round.start, options);
     // `fit` tells which planes were clean, but refuses a partition with nothing to learn from.
-    const Report report = has_weight(examples, options.class_weights)
-                              ? trainer.fit(examples)
-                              : trainer.partial_fit(examples);
-    TrainingState state = trainer.state();
+    const Report report =
+        batch_->size() != 0 ? learner.fit(*batch_, {}) : learner.partial_fit(*batch_, {});
+    TrainingState state = learner.state();
     if (report.updates == 0) state.separated.assign(state.last.planes(), 1);
 
-    const auto rows = std::ssize(examples.labels) - std::ranges::count(examples.weights, 0.0);
+    const auto rows = std::ssize(batch_->labels()) - std::ranges::count(batch_->weights(), 0.0);
     const double part = static_cast<double>(rows) / static_cast<double>(round.rows);
     return {.last = scaled(std::move(state.last), part),
-            .mean = averages(options) ? scaled(trainer.model(), part) : ModelSum{},
+            .mean = averages(options) ? scaled(learner.model(), part) : ModelSum{},
             .updates = report.updates,
             .losses = report.loss_per_epoch,
             .clean = std::move(state.separated)};

@@ -25,9 +25,12 @@ struct Partitions {
     [[nodiscard]] LinearModel mixed(const Options& options) const {
         Mixer mixer(Trainer(features, 2, options),
                     std::vector<std::uint64_t>(count, partition_rows), {});
+        std::vector<Partition> partitions;
+        partitions.reserve(count);
+        for (std::size_t p = 0; p < count; ++p) partitions.emplace_back(mixer.round(), p, at(p));
         while (mixer.running()) {
             Share total;
-            for (std::size_t p = 0; p < count; ++p) total.add(learn_share(mixer.round(), p, at(p)));
+            for (const Partition& partition : partitions) total.add(partition.learn(mixer.round()));
             mixer.mix(total);
         }
         return mixer.trainer().model();
@@ -145,6 +148,10 @@ TEST(Mixing, RefusesSharesThatDoNotFit) {
                 {});
     EXPECT_THROW(mixer.mix(share(3, 0.0)), InputError);
     EXPECT_THROW(mixer.mix({}), InputError);
+
+    const Partitions data = {1};
+    const Mixer wider(Trainer(features, 2), std::array<std::uint64_t, 1>{9}, {});
+    EXPECT_THROW((void)Partition(wider.round(), 0, data.at(0)).learn(mixer.round()), InputError);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 """A partition's examples, in the form that the core reads. They stay on a worker between rounds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -26,6 +26,8 @@ class Partition:
     classes: NDArray[Any]
     # Only as it was read, and only if it has rows.
     sample: "_core._FeatureSample | None" = None
+    # Stays behind when the partition is sent, spilled or changed.
+    _checked: dict[int, _core.Partition] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -34,13 +36,20 @@ class Partition:
         """Dask moves and spills results by their size."""
         return int(sizeof(self.rows) + sizeof(self.labels) + sizeof(self.weights))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrived, (self.rows, self.labels, self.weights, self.classes, self.sample)
+
     def matrix(self) -> Any:
         return _csr_parts(self.rows) if scipy.sparse.issparse(self.rows) else self.rows
 
     def lesson(self) -> "_core._Lesson":
-        # An array that has come from another worker may be unaligned.
-        weights = None if self.weights is None else compact(self.weights, np.float64)
-        return self.matrix(), compact(self.labels, np.int32), weights, None, None
+        return self.matrix(), self.labels, self.weights, None, None
+
+    def checked(self, this_round: "_core._Round", number: int) -> _core.Partition:
+        """The core's view of it, made in the first round that it spends on this worker."""
+        if number not in self._checked:
+            self._checked[number] = _core.Partition(this_round, number, self.lesson())
+        return self._checked[number]
 
     def take(self, places: NDArray[np.integer[Any]]) -> "Partition":
         weights = None if self.weights is None else self.weights[places]
@@ -55,6 +64,12 @@ class Partition:
         weights = np.ones(len(self)) if self.weights is None else self.weights.copy()
         weights[places] = 0
         return replace(self, weights=weights)
+
+
+def _arrived(rows: Any, labels: Any, weights: Any, *rest: Any) -> Partition:
+    """Arrays that have come from another worker may be unaligned."""
+    weights = None if weights is None else compact(weights, np.float64)
+    return Partition(as_numbers(rows, rows.dtype.type), compact(labels, np.int32), weights, *rest)
 
 
 def stacked(parts: Sequence[Partition]) -> Partition:

@@ -26,8 +26,19 @@ class TrainingSet:
     rows_per_class: Sequence[int]
 
 
-def _epochs(this_round: "_core._Round", numbers: list[int], *parts: Partition) -> "_core._Share":
-    return _core.learn_shares(this_round, numbers, [part.lesson() for part in parts])
+@dataclass(frozen=True, eq=False, repr=False)
+class _Share:
+    """Dask would take a bare tuple apart, and measure and send each piece by itself."""
+
+    parts: "_core._Share"
+
+    def __sizeof__(self) -> int:
+        return sum(weights.nbytes for weights, _ in self.parts[0] + self.parts[1])
+
+
+def _epochs(this_round: "_core._Round", numbers: list[int], *parts: Partition) -> _Share:
+    checked = [part.checked(this_round, n) for n, part in zip(numbers, parts, strict=True)]
+    return _Share(_core.learn_shares(this_round, checked))
 
 
 def _tasks_of(
@@ -41,8 +52,8 @@ def _tasks_of(
     return [task(_epochs, sent_once, numbers, *own) for numbers, own in inputs]
 
 
-def _add(shares: list["_core._Share"]) -> "_core._Share":
-    return _core.add_shares(shares)
+def _add(shares: list[_Share]) -> _Share:
+    return _Share(_core.add_shares([share.parts for share in shares]))
 
 
 def train(
@@ -60,7 +71,7 @@ def train(
             bundles = data.scheduler.bundles(data.parts)
             next_bundling = time.monotonic() + _SECONDS_BETWEEN_BUNDLINGS
         tasks = _tasks_of(mixer.round(), data.parts, bundles)
-        told = mixer.mix(data.scheduler.fetch_in_tree(_add, tasks))
+        told = mixer.mix([share.parts for share in data.scheduler.fetch_in_tree(_add, tasks)])
         if on_epoch is not None:
             on_epoch(*told)
     return mixer
