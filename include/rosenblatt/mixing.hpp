@@ -6,7 +6,7 @@
 //     while (mixer.running()) {
 //         const Round round = mixer.round();
 //         Share total;
-//         // For each partition, in any order: total.add(partition.learn(round))
+//         // For each group of the partitions, in any order: total.add(learn_share(round, group))
 //         mixer.mix(total);
 //     }
 
@@ -25,9 +25,10 @@ class Batch;
 
 /// What every partition needs for its epoch.
 struct Round {
-    /// Only its weights and its passes are filled in.
-    TrainingState start;
+    LinearModel start;
     Options options;
+    /// The passes made before this one.
+    std::uint64_t passes = 0;
     /// The rows of all the partitions together.
     std::uint64_t rows = 0;
 };
@@ -35,8 +36,9 @@ struct Round {
 /// A sum of models that is never rounded, so that their order and grouping leave no trace in it.
 class ModelSum {
 public:
-    /// Throws InputError for a model of another shape or type than those before.
-    void add(LinearModel term);
+    /// Throws InputError for a model of another shape or type than those before. It takes over the
+    /// term's memory only if it needs another layer.
+    void add(LinearModel&& term);
     void add(ModelSum other);
 
     /// Each weight is the nearest number to its exact sum.
@@ -69,14 +71,16 @@ public:
     /// The round may be any of the training's.
     Partition(const Round& round, std::uint64_t number, const Examples& examples);
 
-    /// Runs an epoch.
-    [[nodiscard]] Share learn(const Round& round) const;
-
 private:
+    friend Share learn_share(const Round& round, std::span<const Partition> partitions);
+
     std::uint64_t number_;
     std::shared_ptr<const Batch> batch_;
     std::size_t planes_;
 };
+
+/// Runs an epoch on each of the partitions.
+Share learn_share(const Round& round, std::span<const Partition> partitions);
 
 /// Of some of a partition's rows: their number, Σx and Σ‖x‖². Wide rows are first made narrower.
 struct FeatureSample {

@@ -33,15 +33,14 @@ LinearModel planes_from(nb::handle planes) {
 }
 
 nb::tuple to_tuple(Round round) {
-    return nb::make_tuple(to_numpy(std::move(round.start.last)), round.start.passes,
-                          to_json(round.options), round.options.threads, round.rows);
+    return nb::make_tuple(to_numpy(std::move(round.start)), round.passes, to_json(round.options),
+                          round.options.threads, round.rows);
 }
 
 Round round_from(const nb::tuple& parts) {
     Options options = options_from_json(nb::cast<std::string>(parts[2]));
     options.threads = nb::cast<unsigned>(parts[3]);
-    return {{.last = planes_from(parts[0]), .passes = nb::cast<std::uint64_t>(parts[1])},
-            std::move(options),
+    return {planes_from(parts[0]), std::move(options), nb::cast<std::uint64_t>(parts[1]),
             nb::cast<std::uint64_t>(parts[4])};
 }
 
@@ -71,6 +70,12 @@ Share sum_of(const nb::list& shares) {
     return total;
 }
 
+template <class Work>
+auto without_gil(Work work) {
+    const nb::gil_scoped_release released;
+    return work();
+}
+
 /// A partition, and the arrays that it has a view of.
 struct HeldPartition {
     HeldPartition(const nb::tuple& given, std::uint64_t number, const nb::tuple& arguments)
@@ -84,15 +89,12 @@ struct HeldPartition {
     std::optional<Partition> partition;
 };
 
-nb::tuple learn_shares(const nb::tuple& given, const std::vector<HeldPartition*>& partitions) {
+nb::tuple learn_held(const nb::tuple& given, const nb::list& held) {
     const Round round = round_from(given);
-    Share total;
-    {
-        const nb::gil_scoped_release released;
-        for (const HeldPartition* held : partitions)
-            total.add(held->partition.value().learn(round));
-    }
-    return to_tuple(std::move(total));
+    std::vector<Partition> partitions;
+    for (const nb::handle each : held)
+        partitions.push_back(nb::cast<const HeldPartition&>(each).partition.value());
+    return to_tuple(without_gil([&] { return learn_share(round, partitions); }));
 }
 
 /// Returns the number of the round, its updates and its loss.
@@ -105,12 +107,10 @@ nb::tuple mix(Mixer& mixer, const nb::list& shares) {
 
 nb::tuple sample_lesson(const nb::tuple& arguments) {
     Lesson lesson(arguments);
-    FeatureSample sample;
-    {
-        const nb::gil_scoped_release released;
+    FeatureSample sample = without_gil([&] {
         const Examples examples = lesson.examples(1);
-        sample = sample_features(examples.rows, examples.weights);
-    }
+        return sample_features(examples.rows, examples.weights);
+    });
     return nb::make_tuple(sample.rows, to_numpy(std::move(sample.sums)), sample.squares);
 }
 
@@ -143,7 +143,7 @@ void bind_mixing(nb::module_& module) {
     module.def("require_mixable", require_mixable);
     module.def("sample_features", sample_lesson);
     module.def("partitions_differ", samples_differ);
-    module.def("learn_shares", learn_shares);
+    module.def("learn_share", learn_held);
     module.def("add_shares", [](const nb::list& shares) { return to_tuple(sum_of(shares)); });
     module.def("temperature_of_scores", temperature_of_scores);
     nb::class_<HeldPartition>(module, "Partition")

@@ -85,7 +85,7 @@ double rounded_sum(std::span<const double> terms) {
     return round_once(std::span(scratch));
 }
 
-void ModelSum::add(LinearModel term) {
+void ModelSum::add(LinearModel&& term) {
     for (LinearModel& layer : layers_) {
         require_alike(layer, term);
         if (layer.weights.index() != term.weights.index())

@@ -23,7 +23,7 @@
 
 #include "learn/budget.hpp"
 #include "learn/exact_sum.hpp"
-#include "learn/linear_learner.hpp"
+#include "learn/pass.hpp"
 #include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
 
@@ -45,14 +45,74 @@ void blend_plane(LinearModel& model, const LinearModel& other, std::size_t k, Fo
     model.bias[k] = formula(model.bias[k], other.bias[k]);
 }
 
-ModelSum scaled(LinearModel model, double factor) {
-    for (std::size_t k = 0; k < model.planes(); ++k)
-        blend_plane(model, model, k,
-                    [&](double weight, double /*itself*/) { return factor * weight; });
-    ModelSum sum;
-    sum.add(std::move(model));
-    return sum;
-}
+/// Runs a round's epochs one after another in the same memory. On a Dask worker, fresh memory for
+/// each would cost a sixth as much as the epochs themselves.
+template <class T>
+class Workspace {
+public:
+    Workspace(const Round& round, const WeightLayout& layout)
+        : round_(round), start_(layout, round.start.view()), weights_(layout, round.options) {}
+
+    [[nodiscard]] const WeightLayout& layout() const { return start_.layout; }
+
+    void add_epoch(const Batch& batch, const Options& options, Share& total) {
+        restart();
+        const ProgressCallback unwatched;
+        Run run(batch, options, layout().planes, 1, unwatched);
+        // Class weights of 0 may leave a partition nothing to learn from.
+        if (batch.size() != 0) run_pass(weights_, run);
+
+        Share own;
+        for (const Problem& problem : run.problems) {
+            own.updates += problem.epoch.updates;
+            own.losses.push_back(problem.epoch.loss);
+            own.clean.insert(own.clean.end(), problem.planes, problem.epoch.updates == 0 ? 1 : 0);
+        }
+        own.losses = {rounded_sum(own.losses)};
+        total.add(std::move(own));
+
+        const auto rows = std::ssize(batch.labels()) - std::ranges::count(batch.weights(), 0.0);
+        const double part = static_cast<double>(rows) / static_cast<double>(round_.rows);
+        total.last.add(std::move(scale(last(), part)));
+        if (weights_.averages()) {
+            LinearModel mean = weights_.model();
+            total.mean.add(std::move(scale(mean, part)));
+        }
+    }
+
+private:
+    void restart() {
+        std::ranges::copy(start_.weights.view(), weights_.planes.weights.data());
+        weights_.planes.each = start_.each;
+        std::fill_n(weights_.sums.data(), weights_.sums.size(), 0);
+        std::ranges::fill(weights_.bias_sums, 0);
+        std::ranges::fill(weights_.visits, 0);
+        weights_.passes = round_.passes;
+    }
+
+    LinearModel& last() {
+        auto& flat = std::get<std::vector<T>>(last_.weights);
+        flat.resize(layout().planes * layout().features);
+        layout().for_each_weight([&](std::size_t /*k*/, std::size_t here, std::size_t there) {
+            flat[there] = weights_.planes.weights[here];
+        });
+        last_.bias.clear();
+        for (const auto& plane : weights_.planes.each) last_.bias.push_back(plane.bias);
+        return last_;
+    }
+
+    static LinearModel& scale(LinearModel& model, double factor) {
+        for (T& weight : std::get<std::vector<T>>(model.weights))
+            weight = static_cast<T>(factor * weight);
+        for (double& bias : model.bias) bias *= factor;
+        return model;
+    }
+
+    const Round& round_;
+    Planes<T> start_;
+    Weights<T> weights_;
+    LinearModel last_ = {std::vector<T>(), {}};
+};
 
 double effective_partitions(std::span<const std::uint64_t> rows_per_partition, std::uint64_t rows) {
     double squares = 0;
@@ -89,32 +149,40 @@ void require_mixable(const Options& options) {
 
 Partition::Partition(const Round& round, std::uint64_t number, const Examples& examples)
     : number_(number),
-      batch_(std::make_shared<const Batch>(examples, round.start.last.features(),
-                                           std::max<std::size_t>(2, round.start.last.planes()),
+      batch_(std::make_shared<const Batch>(examples, round.start.features(),
+                                           std::max<std::size_t>(2, round.start.planes()),
                                            resolve(round.options))),
-      planes_(round.start.last.planes()) {}
+      planes_(round.start.planes()) {}
 
-Share Partition::learn(const Round& round) const {
+Share learn_share(const Round& round, std::span<const Partition> partitions) {
     Options options = resolve(round.options);
-    // Far apart, so that neighbouring seeds share no orders.
-    options.seed += number_ << 32U;
-    if (round.start.last.features() != column_count(batch_->rows()) ||
-        round.start.last.planes() != planes_)
-        throw InputError("this round belongs to another training");
-    LinearLearner learner(round.start, options);
-    // `fit` tells which planes were clean, but refuses a partition with nothing to learn from.
-    const Report report =
-        batch_->size() != 0 ? learner.fit(*batch_, {}) : learner.partial_fit(*batch_, {});
-    TrainingState state = learner.state();
-    if (report.updates == 0) state.separated.assign(state.last.planes(), 1);
+    std::variant<std::monostate, Workspace<float>, Workspace<double>> kept;
+    const auto workspace_for = [&]<class Matrix>(const Matrix& /*rows*/) -> auto& {
+        using T = typename Matrix::Value;
+        const auto layout = WeightLayout::best_for<T>(round.start.planes(), round.start.features(),
+                                                      RowOf<Matrix>::is_sparse);
+        auto* workspace = std::get_if<Workspace<T>>(&kept);
+        if (workspace != nullptr && workspace->layout() == layout) return *workspace;
+        return kept.template emplace<Workspace<T>>(round, layout);
+    };
 
-    const auto rows = std::ssize(batch_->labels()) - std::ranges::count(batch_->weights(), 0.0);
-    const double part = static_cast<double>(rows) / static_cast<double>(round.rows);
-    return {.last = scaled(std::move(state.last), part),
-            .mean = averages(options) ? scaled(learner.model(), part) : ModelSum{},
-            .updates = report.updates,
-            .losses = report.loss_per_epoch,
-            .clean = std::move(state.separated)};
+    Share total;
+    for (const Partition& partition : partitions) {
+        const Batch& batch = *partition.batch_;
+        if (round.start.features() != column_count(batch.rows()) ||
+            round.start.planes() != partition.planes_)
+            throw InputError("this round belongs to another training");
+        // Far apart, so that neighbouring seeds share no orders.
+        options.seed = round.options.seed + (partition.number_ << 32U);
+        try {
+            std::visit(
+                [&](const auto& rows) { workspace_for(rows).add_epoch(batch, options, total); },
+                batch.rows());
+        } catch (const NotFinite&) {
+            explain_not_finite(batch.rows(), batch.weights());
+        }
+    }
+    return total;
 }
 
 void Share::add(Share other) {
@@ -160,7 +228,7 @@ Round Mixer::round() const {
                            .class_weights = class_weights_,
                            .learn_bias = options_.learn_bias,
                            .threads = options_.threads};
-    return {{.last = next_start_, .passes = state_.passes}, epoch, rows_};
+    return {next_start_, epoch, state_.passes, rows_};
 }
 
 void Mixer::mix(const Share& total) {

@@ -22,7 +22,7 @@ struct Partitions {
         return all.slice(p * partition_rows, partition_rows);
     }
 
-    [[nodiscard]] LinearModel mixed(const Options& options) const {
+    [[nodiscard]] LinearModel mixed(const Options& options, std::size_t together = 1) const {
         Mixer mixer(Trainer(features, 2, options),
                     std::vector<std::uint64_t>(count, partition_rows), {});
         std::vector<Partition> partitions;
@@ -30,7 +30,11 @@ struct Partitions {
         for (std::size_t p = 0; p < count; ++p) partitions.emplace_back(mixer.round(), p, at(p));
         while (mixer.running()) {
             Share total;
-            for (const Partition& partition : partitions) total.add(partition.learn(mixer.round()));
+            for (std::size_t first = 0; first < count; first += together) {
+                total.add(learn_share(
+                    mixer.round(),
+                    std::span(partitions).subspan(first, std::min(together, count - first))));
+            }
             mixer.mix(total);
         }
         return mixer.trainer().model();
@@ -79,6 +83,14 @@ TEST(Mixing, SixteenPartitionsFollowTheFormula) {
     EXPECT_LT(std::abs(numbers_of(data.mixed(options)) - mixture).max(), 1e-10);
 }
 
+TEST(Mixing, GroupingThePartitionsChangesNothing) {
+    const Partitions data = {16};
+    for (const Algorithm algorithm : {Algorithm::primal, Algorithm::averaged}) {
+        const Options options = {.algorithm = algorithm, .epochs = 3, .order = Order::shuffle};
+        EXPECT_EQ(data.mixed(options, 5), data.mixed(options));
+    }
+}
+
 /// The terms are whole numbers, so that integers give the exact sum.
 template <class T>
 void expect_exact_sums() {
@@ -96,8 +108,8 @@ void expect_exact_sums() {
             weights.push_back(static_cast<T>(value));
         }
         const LinearModel model = {weights, {weights[0]}};
-        in_turn.add(model);
-        groups.at(random() % groups.size()).add(model);
+        in_turn.add(LinearModel(model));
+        groups.at(random() % groups.size()).add(LinearModel(model));
     }
     ModelSum grouped;
     for (const ModelSum& group : groups) grouped.add(group);
@@ -138,7 +150,7 @@ TEST(Mixing, NoticesPartitionsThatDiffer) {
 TEST(Mixing, RefusesSharesThatDoNotFit) {
     const auto share = [](std::size_t width, auto zero) {
         Share made;
-        made.last.add({std::vector(width, zero), {0}});
+        made.last.add(LinearModel{std::vector(width, zero), {0}});
         made.clean = {0};
         return made;
     };
@@ -151,7 +163,8 @@ TEST(Mixing, RefusesSharesThatDoNotFit) {
 
     const Partitions data = {1};
     const Mixer wider(Trainer(features, 2), std::array<std::uint64_t, 1>{9}, {});
-    EXPECT_THROW((void)Partition(wider.round(), 0, data.at(0)).learn(mixer.round()), InputError);
+    EXPECT_THROW(learn_share(mixer.round(), std::array{Partition(wider.round(), 0, data.at(0))}),
+                 InputError);
 }
 
 }  // namespace

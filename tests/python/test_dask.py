@@ -286,6 +286,26 @@ def test_an_option_that_cannot_be_followed_is_refused_before_any_work(name, valu
     assert not tasks.seen
 
 
+def _numbers_if_any(block):
+    return block.astype(int) if block.size and block[0].isdigit() else block
+
+
+@pytest.mark.parametrize("call", [fit, rosenblatt.dask.score])
+def test_a_fault_in_a_column_names_its_partition(call):
+    model = Perceptron().fit(FRAME.drop(columns="label"), WORDS)
+    frame = dd.from_pandas(FRAME.assign(holed=FRAME.label.mask(FRAME.index == 700)), npartitions=4)
+    features = frame.drop(columns=["label", "holed"])
+    uneven = frame.label.repartition(divisions=[0, 500, 1000, 1400, 1999])
+    for y, weight, message in [
+        (frame.holed, None, "partition 1: y has missing labels"),
+        (frame.holed.astype("category").repartition(npartitions=3), None, "1: y has missing"),
+        (uneven, None, "partition [23]: X has 500 rows here, but y has [46]00"),
+        (frame.label, np.arange(len(X)) - 1, "partition 0: each weight must be"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            call(model, features, y, sample_weight=weight)
+
+
 def test_bad_input_is_refused_and_leaves_the_model_as_it_was():
     x, y = cut(X, Y)
     holed = X.copy()
@@ -302,6 +322,12 @@ def test_bad_input_is_refused_and_leaves_the_model_as_it_was():
         ((x[:, 0], y), "two dimensions"),
         ((dd.from_pandas(FRAME, npartitions=2), y), "column 'label'"),
         ((x * 1e300, y), "overflowed"),
+        ((x[:, :0], y), "X has no features"),
+        ((x, y.sum()), "y must have a value for each row"),
+        (
+            (x, da.concatenate([y[:500], *cut(WORDS[500:])]).map_blocks(_numbers_if_any)),
+            "mixes text",
+        ),
     ]:
         with pytest.raises(ValueError, match=message):
             fit(model, *data)
@@ -311,6 +337,10 @@ def test_bad_input_is_refused_and_leaves_the_model_as_it_was():
         fit(model, X, Y)
     with pytest.raises(TypeError, match="KernelPerceptron"):
         fit(rosenblatt.KernelPerceptron(), x, y)
+    with pytest.raises(TypeError, match="not its class"):
+        fit(Perceptron, x, y)
+    with pytest.raises(TypeError, match="client must be"):
+        fit(model, x, y, "tcp://127.0.0.1:8786")
     assert pickle.dumps(model) == before
 
 

@@ -12,7 +12,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client, WorkerPlugin
+from distributed import Client, WorkerPlugin, get_task_stream
 from numpy.testing import assert_array_equal
 from rosenblatt import AveragedPerceptron, Perceptron
 from rosenblatt.dask import fit
@@ -105,6 +105,20 @@ def test_a_cluster_gives_the_model_of_the_local_scheduler(client, features):
     data = [from_files(part) for part in noisy(features)]
     local = fit(AveragedPerceptron(max_iter=3), *data)
     assert model_bytes(fit(AveragedPerceptron(max_iter=3), *data, client)) == model_bytes(local)
+
+
+def test_a_task_takes_only_as_many_partitions_as_suit_the_memory(client):
+    data = [from_files(part) for part in noisy(10)]
+
+    def tasks_and_model(chunk_size):
+        with dask.config.set({"array.chunk-size": chunk_size}), get_task_stream(client) as stream:
+            model = fit(Perceptron(max_iter=1, tol=None), *data, client)
+        return sum("epochs" in task["key"] for task in stream.data), model_bytes(model)
+
+    (few, bundled), (many, apart) = tasks_and_model("1 MB"), tasks_and_model("10 kB")
+    assert few <= 3
+    assert many == PARTITIONS
+    assert bundled == apart
 
 
 def test_a_frame_trains_and_predicts_on_the_current_client(client):

@@ -1,6 +1,7 @@
 """Takes Dask collections apart into blocks of whole rows that match one another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import dask.array as da
@@ -8,9 +9,10 @@ import numpy as np
 import scipy.sparse
 from dask.base import is_dask_collection
 from dask.delayed import Delayed
+from numpy.typing import NDArray
 
-from .. import _frames
-from .._inputs import _csr_parts, compact
+from .. import _frames, _labels
+from .._inputs import _csr_parts, as_weights, compact
 from ._tasks import Scheduler, task
 
 
@@ -27,6 +29,8 @@ def require_matrix(X: Any) -> None:
         )
     if X.ndim != 2:
         raise ValueError(f"X must have two dimensions, rows and features; got {X.ndim}")
+    if (len(X.columns) if is_frame(X) else X.shape[1]) == 0:
+        raise ValueError("X has no features")
 
 
 def joined(*blocks: Any) -> Any:
@@ -76,10 +80,12 @@ def _spliced(blocks: Sequence[Any], first: int, length: int) -> Any:
 def matching_blocks(X: Any, column: Any, name: str, scheduler: Scheduler) -> list[Delayed]:
     """A value for each row of X, cut where X is. The column need not be a Dask collection."""
     if not is_dask_collection(column):
-        values = np.asarray(column)
-        if values.ndim == 0:
-            raise ValueError(f"{name} must have a value for each row; got {column!r}")
-        column = da.from_array(values, chunks=-1, name=False)
+        given, column = column, np.asarray(column)
+        if column.ndim == 0:
+            raise ValueError(f"{name} must have a value for each row; got {given!r}")
+        column = da.from_array(column, chunks=-1, name=False)
+    elif getattr(column, "ndim", None) not in (1, 2) or isinstance(column, Delayed):
+        raise ValueError(f"{name} must have a value for each row; got {column!r}")
     blocks = row_blocks(column)
     # Counting rows takes a pass over the data, so equally many blocks of unknown length are taken
     # to match, as a dataframe's columns do.
@@ -96,6 +102,40 @@ def matching_blocks(X: Any, column: Any, name: str, scheduler: Scheduler) -> lis
         low, high = np.searchsorted(starts, [first, first + max(length - 1, 0)], "right") - 1
         matching.append(task(_spliced, blocks[low : high + 1], first - int(starts[low]), length))
     return matching
+
+
+@contextmanager
+def in_partition(number: int) -> Iterator[None]:
+    """Says where the fault lies, since a message counts rows from the start of its partition."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"partition {number}: {error}") from error
+
+
+def require_matching(rows: int, y: Any, weight: Any) -> None:
+    for name, block in (("y", y), ("sample_weight", weight)):
+        if block is not None and row_count(block) != rows:
+            raise ValueError(
+                f"X has {rows} rows here, but {name} has {row_count(block)}. Partitions of unknown "
+                "length must match one to one, so take them from the same collection, or make "
+                "their lengths known with to_dask_array(lengths=True) or compute_chunk_sizes()."
+            )
+
+
+def as_labels(block: Any) -> NDArray[Any]:
+    labels = _labels.as_vector(block, row_count(block), "fit")
+    # pandas.NA can't even be compared, so it must get no further.
+    if labels.dtype.kind == "O" and any(type(each).__name__ == "NAType" for each in set(labels)):
+        raise ValueError("y has missing labels")
+    return labels
+
+
+def as_row_weights(block: Any, rows: int) -> NDArray[np.float64] | None:
+    weights = as_weights(block, rows)
+    if weights is not None and not (np.isfinite(weights) & (weights >= 0)).all():
+        raise ValueError("each weight must be a finite number, 0 or more")
+    return weights
 
 
 def number_type(X: Any) -> type[np.floating[Any]]:

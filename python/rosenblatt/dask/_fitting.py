@@ -49,6 +49,8 @@ def fit(
     -------
     The same estimator, fitted. If the fit fails, it is left as it was.
     """
+    if isinstance(estimator, type):
+        raise TypeError(f"expected an estimator, such as {estimator.__name__}(), and not its class")
     if not isinstance(estimator, IncrementalEstimator):
         raise TypeError(
             "rosenblatt.dask.fit trains Rosenblatt's Perceptron and AveragedPerceptron; "
@@ -104,7 +106,9 @@ def _read(X: Any, y: Any, sample_weight: Any, scheduler: Scheduler) -> list[Any]
     if sample_weight is not None:
         weights = matching_blocks(X, sample_weight, "sample_weight", scheduler)
     together = enumerate(zip(labels, weights, blocks, strict=True))
-    return scheduler.keep([task(read, n, kind, y, weight, *row) for n, (y, weight, row) in together])
+    return scheduler.keep(
+        [task(read, n, kind, y, weight, *row) for n, (y, weight, row) in together]
+    )
 
 
 def _take_columns(model: IncrementalEstimator, X: Any, count: int) -> None:

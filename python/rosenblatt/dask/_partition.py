@@ -10,8 +10,16 @@ from dask.sizeof import sizeof
 from numpy.typing import NDArray
 
 from .. import _core, _labels
-from .._inputs import _csr_parts, as_weights, compact
-from ._blocks import as_numbers, joined, row_count
+from .._inputs import _csr_parts, compact
+from ._blocks import (
+    as_labels,
+    as_numbers,
+    as_row_weights,
+    in_partition,
+    joined,
+    require_matching,
+    row_count,
+)
 
 # Rows of a class enough for `_labels.as_classes` to judge labels as it would on all the rows.
 ROWS_TO_JUDGE_LABELS = 24
@@ -90,15 +98,13 @@ def stacked(parts: Sequence[Partition]) -> Partition:
 def read(number: int, kind: type[np.floating[Any]], y: Any, weight: Any, *blocks: Any) -> Partition:
     """Checks blocks that lie side by side while their rows are where the user has them, and drops
     the rows of weight 0."""
-    try:
+    with in_partition(number):
         X = joined(*blocks)
-        if row_count(X) == row_count(y) == 0:
+        require_matching(row_count(X), y, weight)
+        if row_count(X) == 0:
             return Partition(np.empty(X.shape, kind), np.empty(0, np.int32), None, np.empty(0))
         rows = as_numbers(X, kind)
-        labels = _labels.as_vector(y, row_count(rows), "fit")
-        weights = as_weights(weight, len(labels))
-        if weights is not None and not (np.isfinite(weights) & (weights >= 0)).all():
-            raise ValueError("each weight must be a finite number, 0 or more")
+        labels, weights = as_labels(y), as_row_weights(weight, row_count(X))
         classes, numbers = _labels.number(labels)
         part = Partition(rows, numbers, weights, classes)
         sample = _core.sample_features(part.lesson())
@@ -111,5 +117,3 @@ def read(number: int, kind: type[np.floating[Any]], y: Any, weight: Any, *blocks
         # Labels that can't be classes may be as many as the rows, and must not travel.
         in_order = _labels.as_classes(classes, max(len(part), ROWS_TO_JUDGE_LABELS))
         return replace(part.among(in_order), sample=sample)
-    except ValueError as error:
-        raise ValueError(f"partition {number}: {error}") from error

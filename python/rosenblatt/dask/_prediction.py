@@ -10,7 +10,18 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_is_fitted
 
 from .._classifier import Classifier
-from ._blocks import is_frame, joined, matching_blocks, require_matrix, row_blocks, row_count
+from ._blocks import (
+    as_labels,
+    as_row_weights,
+    in_partition,
+    is_frame,
+    joined,
+    matching_blocks,
+    require_matching,
+    require_matrix,
+    row_blocks,
+    row_count,
+)
 from ._tasks import scheduler_for, shared, task
 
 
@@ -45,7 +56,9 @@ def score(
     columns = [row_blocks(X), matching_blocks(X, y, "y", scheduler)]
     if sample_weight is not None:
         columns.append(matching_blocks(X, sample_weight, "sample_weight", scheduler))
-    counts = [task(_count_right, model, *blocks) for blocks in zip(*columns, strict=True)]
+    counts = [
+        task(_count_right, model, n, *own) for n, own in enumerate(zip(*columns, strict=True))
+    ]
     right, total = np.sum(scheduler.fetch(counts), 0)
     if total == 0:
         raise ValueError("there are no rows to score, or all weights are zero")
@@ -95,7 +108,12 @@ def _labelled(values: NDArray[Any], index: Any, classes: NDArray[Any], method: s
     return pandas.Series(values, index, name="prediction" if method == "predict" else "score")
 
 
-def _count_right(model: Classifier, X: Any, y: Any, weight: Any = None) -> tuple[float, float]:
-    X = joined(X)
-    total = row_count(X) if weight is None else float(np.sum(weight))
-    return (model.score(X, y, weight) * total if total else 0), total
+def _count_right(
+    model: Classifier, number: int, X: Any, y: Any, weight: Any = None
+) -> tuple[float, float]:
+    with in_partition(number):
+        rows = row_count(X)
+        require_matching(rows, y, weight)
+        weights = as_row_weights(weight, rows)
+        total = rows if weights is None else float(weights.sum())
+        return (model.score(joined(X), as_labels(y), weights) * total if total else 0), total

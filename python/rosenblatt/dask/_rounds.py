@@ -1,6 +1,5 @@
 """Carries the core's rounds out to the partitions, and their shares back."""
 
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -12,8 +11,6 @@ from ._partition import Partition
 from ._tasks import Scheduler, shared, task
 
 _MOST_BYTES_IN_TASKS = 2**21
-# Partitions move when workers come and go, so their bundles are drawn up afresh now and then.
-_SECONDS_BETWEEN_BUNDLINGS = 1
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ class _Share:
 
 def _epochs(this_round: "_core._Round", numbers: list[int], *parts: Partition) -> _Share:
     checked = [part.checked(this_round, n) for n, part in zip(numbers, parts, strict=True)]
-    return _Share(_core.learn_shares(this_round, checked))
+    return _Share(_core.learn_share(this_round, checked))
 
 
 def _tasks_of(
@@ -65,12 +62,8 @@ def train(
     """The mixer stays here, so the loss of a worker costs only its own tasks of one round. Shares
     add up exactly, so it doesn't matter to the model which partitions go into one task."""
     mixer = _core.Mixer(start, options, data.rows_per_partition, data.rows_per_class)
-    next_bundling = 0.0
     while mixer.running():
-        if time.monotonic() >= next_bundling:
-            bundles = data.scheduler.bundles(data.parts)
-            next_bundling = time.monotonic() + _SECONDS_BETWEEN_BUNDLINGS
-        tasks = _tasks_of(mixer.round(), data.parts, bundles)
+        tasks = _tasks_of(mixer.round(), data.parts, data.scheduler.bundles(data.parts))
         told = mixer.mix([share.parts for share in data.scheduler.fetch_in_tree(_add, tasks)])
         if on_epoch is not None:
             on_epoch(*told)

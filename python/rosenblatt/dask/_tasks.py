@@ -1,6 +1,7 @@
 """Builds tasks, and has a client or Dask's default scheduler run them."""
 
 import math
+import time
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -16,6 +17,8 @@ T = TypeVar("T")
 
 # The most partitions that a task works on, and the most results that one combines.
 _BRANCHES = 8
+# Partitions move when workers come and go, but asking where they are takes a few milliseconds.
+_SECONDS_BETWEEN_BUNDLINGS = 1
 
 
 def task(function: Callable[..., Any], *arguments: Any) -> Delayed:
@@ -79,6 +82,7 @@ class _Cluster(Scheduler):
     def __init__(self, client: Any) -> None:
         self._client = client
         self._fetched: list[Any] = []
+        self._bundled: tuple[list[Any], float, list[list[int]]] = [], 0, []
 
     def keep(self, tasks: Sequence[Delayed]) -> list[Delayed]:
         return list(self._client.persist(list(tasks), optimize_graph=False))
@@ -93,16 +97,23 @@ class _Cluster(Scheduler):
         return list(self._client.gather(futures))
 
     def bundles(self, kept: Sequence[Delayed]) -> list[list[int]]:
+        keys = [each.key for each in kept]
+        known, when, bundles = self._bundled
+        if keys != known or time.monotonic() > when + _SECONDS_BETWEEN_BUNDLINGS:
+            bundles = self._by_worker(self._futures(kept))
+            self._bundled = keys, time.monotonic(), bundles
+        return bundles
+
+    def _by_worker(self, futures: list[Any]) -> list[list[int]]:
         from distributed import wait
 
-        futures = self._futures(kept)
         wait(futures)
         keys = [future.key for future in futures]
         holders, threads = self._client.who_has(futures), self._client.nthreads()
         largest = max(self._client.nbytes(keys, summary=False).values(), default=0)
         # A task has all its inputs in memory at once. And idle workers should find tasks to steal.
         fitting = parse_bytes(dask.config.get("array.chunk-size")) // max(largest, 1)
-        fair = math.ceil(len(kept) / max(sum(threads.values()), 1))
+        fair = math.ceil(len(keys) / max(sum(threads.values()), 1))
         most = max(1, min(_BRANCHES, fitting, fair))
 
         held: dict[str | None, list[int]] = defaultdict(list)
