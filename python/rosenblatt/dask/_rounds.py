@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from dask.delayed import Delayed
 
 from .. import _core
 from ._partition import Partition
-from ._tasks import Scheduler, shared, task
-
-_MOST_BYTES_IN_TASKS = 2**21
+from ._tasks import Scheduler
 
 
 @dataclass(frozen=True)
@@ -33,20 +30,9 @@ class _Share:
         return sum(weights.nbytes for weights, _ in self.parts[0] + self.parts[1])
 
 
-def _epochs(this_round: "_core._Round", numbers: list[int], *parts: Partition) -> _Share:
+def _epochs(this_round: "_core._Round", numbers: list[int], parts: list[Partition]) -> _Share:
     checked = [part.checked(this_round, n) for n, part in zip(numbers, parts, strict=True)]
     return _Share(_core.learn_share(this_round, checked))
-
-
-def _tasks_of(
-    this_round: "_core._Round", parts: Sequence[Delayed], bundles: list[list[int]]
-) -> list[Delayed]:
-    inputs = [(numbers, [parts[n] for n in numbers]) for numbers in bundles]
-    # A few weights get there sooner as a part of each task than by way of a task of their own.
-    if this_round[0][0].nbytes * len(bundles) <= _MOST_BYTES_IN_TASKS:
-        return [task(partial(_epochs, this_round, numbers), *own) for numbers, own in inputs]
-    sent_once = shared(this_round)
-    return [task(_epochs, sent_once, numbers, *own) for numbers, own in inputs]
 
 
 def _add(shares: list[_Share]) -> _Share:
@@ -63,8 +49,8 @@ def train(
     add up exactly, so it doesn't matter to the model which partitions go into one task."""
     mixer = _core.Mixer(start, options, data.rows_per_partition, data.rows_per_class)
     while mixer.running():
-        tasks = _tasks_of(mixer.round(), data.parts, data.scheduler.bundles(data.parts))
-        told = mixer.mix([share.parts for share in data.scheduler.fetch_in_tree(_add, tasks)])
+        shares = data.scheduler.fold(_epochs, mixer.round(), data.parts, _add)
+        told = mixer.mix([share.parts for share in shares])
         if on_epoch is not None:
             on_epoch(*told)
     return mixer

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 
 from .. import _core, _labels
 from ._partition import ROWS_TO_JUDGE_LABELS, Partition
-from ._tasks import Scheduler, task
+from ._tasks import Scheduler
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +31,7 @@ class Summary:
         return list(counts.tolist())
 
 
-def _summarise(numbers: list[int], *parts: Partition) -> list[Summary]:
+def _summarise(_common: None, numbers: list[int], parts: list[Partition]) -> list[Summary]:
     return [
         Summary(number, part.rows.shape[1], part.classes, np.bincount(part.labels), part.sample)
         for number, part in zip(numbers, parts, strict=True)
@@ -46,11 +45,8 @@ def _chained(lists: list[list[Summary]]) -> list[Summary]:
 
 def survey(parts: Sequence[Delayed], scheduler: Scheduler) -> list[Summary]:
     """Leaves out the empty partitions, and refuses those that don't go together."""
-    tasks = [
-        task(partial(_summarise, numbers), *(parts[n] for n in numbers))
-        for numbers in scheduler.bundles(parts)
-    ]
-    found = sorted(_chained(scheduler.fetch_in_tree(_chained, tasks)), key=attrgetter("number"))
+    found = _chained(scheduler.fold(_summarise, None, parts, _chained))
+    found.sort(key=attrgetter("number"))
     if not found:
         raise ValueError("there are no rows to learn from, or all weights are zero")
     first = found[0]
