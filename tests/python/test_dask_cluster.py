@@ -115,7 +115,7 @@ def test_a_task_takes_only_as_many_partitions_as_suit_the_memory(client):
             model = fit(Perceptron(max_iter=1, tol=None), *data, client)
         return sum("epochs" in task["key"] for task in stream.data), model_bytes(model)
 
-    (few, bundled), (many, apart) = tasks_and_model("1 MB"), tasks_and_model("10 kB")
+    (few, bundled), (many, apart) = tasks_and_model("1 MB"), tasks_and_model("5 kB")
     assert few <= 3
     assert many == PARTITIONS
     assert bundled == apart

@@ -16,7 +16,7 @@ from dask.utils import parse_bytes
 
 T = TypeVar("T")
 
-# The most partitions that a task works on, and the most results that one combines.
+# The most results that a task combines, and the most partitions in a task of the local scheduler.
 _BRANCHES = 8
 _MOST_BYTES_IN_TASKS = 2**21
 # Partitions move when workers come and go, but asking where they are takes a few milliseconds.
@@ -157,10 +157,11 @@ class _Cluster(Scheduler):
         keys = [future.key for future in futures]
         holders, threads = self._client.who_has(futures), self._client.nthreads()
         largest = max(self._client.nbytes(keys, summary=False).values(), default=0)
-        # A task has all its inputs in memory at once. And idle workers should find tasks to steal.
-        fitting = parse_bytes(dask.config.get("array.chunk-size")) // max(largest, 1)
+        # A task has all its inputs in memory at once, and Dask reckons on two chunks for a thread.
+        fitting = 2 * parse_bytes(dask.config.get("array.chunk-size")) // max(largest, 1)
+        # Idle workers should find tasks to steal.
         fair = math.ceil(len(keys) / max(sum(threads.values()), 1))
-        most = max(1, min(_BRANCHES, fitting, fair))
+        most = max(1, min(fitting, fair))
 
         held: dict[str | None, list[int]] = defaultdict(list)
         for number, key in enumerate(keys):
