@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any
 
 import dask.array as da
+import dask.config
 import datasets
 import numpy as np
 import rosenblatt
@@ -103,9 +104,13 @@ def round_seconds(client: Any, rows: int, partitions: int, repeats: int) -> tupl
 
 def measure_costs(client: Any, repeats: int) -> None:
     print("| rows × 128 | partitions | a round | the rest of the fit |\n|---|---|---|---|")
-    for rows, partitions in [(10_000, 16), (10_000, 128), (2_000_000, 16)]:
-        each, rest = round_seconds(client, rows, partitions, repeats)
-        print(f"| {rows:,} | {partitions} | {duration(each)} | {duration(rest)} |", flush=True)
+    cases = [(10_000, 16, False), (10_000, 128, False), (10_000, 128, True), (2_000_000, 16, False)]
+    for rows, partitions, apart in cases:
+        # Partitions that are larger than a chunk get a task each.
+        with dask.config.set({"array.chunk-size": "1 B"} if apart else {}):
+            each, rest = round_seconds(client, rows, partitions, repeats)
+        layout = f"{partitions}, a task each" if apart else partitions
+        print(f"| {rows:,} | {layout} | {duration(each)} | {duration(rest)} |", flush=True)
 
 
 def main() -> int:
