@@ -6,10 +6,10 @@
 #include <nanobind/stl/vector.h>
 
 #include <cstring>
+#include <optional>
 
 #include "bindings.hpp"
 #include "lesson.hpp"
-#include "model/checked_rows.hpp"
 #include "model/model_json.hpp"
 #include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
@@ -26,7 +26,6 @@ std::vector<T> copy_of(const Array& array) {
 }
 
 LinearModel planes_from(nb::handle planes) {
-    if (planes.is_none()) return {};
     const Array weights(planes[0]);
     std::vector<double> bias = copy_of<double>(Array(planes[1]));
     if (weights.item_size() == sizeof(float)) return {copy_of<float>(weights), std::move(bias)};
@@ -34,27 +33,41 @@ LinearModel planes_from(nb::handle planes) {
 }
 
 nb::tuple to_tuple(Round round) {
-    return nb::make_tuple(to_numpy(std::move(round.start)), to_json(round.options),
-                          round.options.threads, round.passes, round.rows);
+    return nb::make_tuple(to_numpy(std::move(round.start)), round.passes, to_json(round.options),
+                          round.options.threads, round.rows);
 }
 
 Round round_from(const nb::tuple& parts) {
-    Options options = options_from_json(nb::cast<std::string>(parts[1]));
-    options.threads = nb::cast<unsigned>(parts[2]);
-    return {planes_from(parts[0]), std::move(options), nb::cast<std::uint64_t>(parts[3]),
+    Options options = options_from_json(nb::cast<std::string>(parts[2]));
+    options.threads = nb::cast<unsigned>(parts[3]);
+    return {planes_from(parts[0]), std::move(options), nb::cast<std::uint64_t>(parts[1]),
             nb::cast<std::uint64_t>(parts[4])};
 }
 
-nb::tuple to_tuple(Share share) {
-    const nb::object mean =
-        share.mean.planes() == 0 ? nb::none() : nb::object(to_numpy(std::move(share.mean)));
-    return nb::make_tuple(to_numpy(std::move(share.last)), mean, share.updates, share.loss,
-                          share.clean);
+nb::list to_list(ModelSum sum) {
+    nb::list layers;
+    for (LinearModel& layer : std::move(sum).layers()) layers.append(to_numpy(std::move(layer)));
+    return layers;
 }
 
-Share share_from(nb::handle parts) {
-    return {planes_from(parts[0]), planes_from(parts[1]), nb::cast<std::uint64_t>(parts[2]),
-            nb::cast<double>(parts[3]), nb::cast<std::vector<std::uint8_t>>(parts[4])};
+nb::tuple to_tuple(Share share) {
+    return nb::make_tuple(to_list(std::move(share.last)), to_list(std::move(share.mean)),
+                          share.updates, share.losses, share.clean);
+}
+
+/// Straight into the total, so that only one layer at a time is held twice.
+Share sum_of(const nb::list& shares) {
+    Share total;
+    for (const nb::handle parts : shares) {
+        for (const nb::handle layer : nb::list(parts[0])) total.last.add(planes_from(layer));
+        for (const nb::handle layer : nb::list(parts[1])) total.mean.add(planes_from(layer));
+        total.add({.last = {},
+                   .mean = {},
+                   .updates = nb::cast<std::uint64_t>(parts[2]),
+                   .losses = nb::cast<std::vector<double>>(parts[3]),
+                   .clean = nb::cast<std::vector<std::uint8_t>>(parts[4])});
+    }
+    return total;
 }
 
 template <class Work>
@@ -63,26 +76,52 @@ auto without_gil(Work work) {
     return work();
 }
 
-nb::tuple learn_partition(const nb::tuple& given, std::uint64_t partition,
-                          const nb::tuple& arguments) {
+/// A partition, and the arrays that it has a view of.
+struct HeldPartition {
+    HeldPartition(const nb::tuple& given, std::uint64_t number, const nb::tuple& arguments)
+        : lesson(arguments) {
+        const Round round = round_from(given);
+        const nb::gil_scoped_release released;
+        partition.emplace(round, number, lesson.examples(round.options.threads));
+    }
+
+    Lesson lesson;
+    std::optional<Partition> partition;
+};
+
+nb::tuple learn_held(const nb::tuple& given, const nb::list& held) {
     const Round round = round_from(given);
-    Lesson lesson(arguments);
-    return to_tuple(without_gil(
-        [&] { return learn_share(round, partition, lesson.examples(round.options.threads)); }));
+    std::vector<Partition> partitions;
+    for (const nb::handle each : held)
+        partitions.push_back(nb::cast<const HeldPartition&>(each).partition.value());
+    return to_tuple(without_gil([&] { return learn_share(round, partitions); }));
 }
 
-nb::tuple combine_shares(const nb::args& given) {
-    std::vector<Share> shares;
-    for (const nb::handle share : given) shares.push_back(share_from(share));
-    return to_tuple(without_gil([&] { return combine(shares); }));
+/// Returns the number of the round, its updates and its loss.
+nb::tuple mix(Mixer& mixer, const nb::list& shares) {
+    mixer.mix(sum_of(shares));
+    const Report& report = mixer.report();
+    return nb::make_tuple(report.epochs, report.updates_per_epoch.back(),
+                          report.loss_per_epoch.back());
 }
 
-void require_finite_rows(const nb::tuple& arguments) {
+nb::tuple sample_lesson(const nb::tuple& arguments) {
     Lesson lesson(arguments);
-    const nb::gil_scoped_release released;
-    const Examples examples = lesson.examples(1);
-    const CheckedRows checked(examples.rows, column_count(examples.rows), 1);
-    require_finite(checked.view(), examples.weights);
+    FeatureSample sample = without_gil([&] {
+        const Examples examples = lesson.examples(1);
+        return sample_features(examples.rows, examples.weights);
+    });
+    return nb::make_tuple(sample.rows, to_numpy(std::move(sample.sums)), sample.squares);
+}
+
+bool samples_differ(const std::vector<std::vector<std::uint64_t>>& rows_per_class,
+                    const nb::list& given) {
+    std::vector<FeatureSample> samples;
+    for (const nb::handle parts : given) {
+        samples.push_back({nb::cast<std::uint64_t>(parts[0]), copy_of<double>(Array(parts[1])),
+                           nb::cast<double>(parts[2])});
+    }
+    return partitions_differ(rows_per_class, samples);
 }
 
 /// The lesson's rows are scores, which the identity passes on as they are.
@@ -102,10 +141,13 @@ double temperature_of_scores(const nb::tuple& arguments) {
 void bind_mixing(nb::module_& module) {
     using Counts = std::vector<std::uint64_t>;
     module.def("require_mixable", require_mixable);
-    module.def("require_finite", require_finite_rows);
-    module.def("learn_share", learn_partition);
-    module.def("combine_shares", combine_shares);
+    module.def("sample_features", sample_lesson);
+    module.def("partitions_differ", samples_differ);
+    module.def("learn_share", learn_held);
+    module.def("add_shares", [](const nb::list& shares) { return to_tuple(sum_of(shares)); });
     module.def("temperature_of_scores", temperature_of_scores);
+    nb::class_<HeldPartition>(module, "Partition")
+        .def(nb::init<const nb::tuple&, std::uint64_t, const nb::tuple&>());
     nb::class_<Mixer>(module, "Mixer")
         .def("__init__",
              [](Mixer* self, SharedTrainer& start, const Options& options,
@@ -117,7 +159,11 @@ void bind_mixing(nb::module_& module) {
              })
         .def("running", &Mixer::running)
         .def("round", [](const Mixer& self) { return to_tuple(self.round()); })
-        .def("mix", [](Mixer& self, const nb::tuple& total) { self.mix(share_from(total)); })
+        .def("mix", mix)
+        .def("is_too_sure",
+             [](const Mixer& self, std::size_t rows, std::size_t features) {
+                 return is_too_sure(self.report(), rows, features);
+             })
         .def("report", [](const Mixer& self) { return Watcher().finish(self.report()); })
         .def("trainer", [](const Mixer& self) { return new SharedTrainer(self.trainer()); });
 }

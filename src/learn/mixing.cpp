@@ -22,6 +22,8 @@
 #include <numeric>
 
 #include "learn/budget.hpp"
+#include "learn/exact_sum.hpp"
+#include "learn/pass.hpp"
 #include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
 
@@ -29,11 +31,6 @@ namespace rosenblatt {
 namespace {
 
 bool averages(const Options& options) { return options.algorithm == Algorithm::averaged; }
-
-void require_alike(const LinearModel& one, const LinearModel& other) {
-    if (one.planes() != other.planes() || one.features() != other.features())
-        throw InputError("weights of different shapes can't be mixed");
-}
 
 /// Sets each number of plane k, the bias too, to formula(that number, the same one of `other`).
 template <class Formula>
@@ -48,16 +45,74 @@ void blend_plane(LinearModel& model, const LinearModel& other, std::size_t k, Fo
     model.bias[k] = formula(model.bias[k], other.bias[k]);
 }
 
-template <class Formula>
-void blend(LinearModel& model, const LinearModel& other, Formula formula) {
-    require_alike(model, other);
-    for (std::size_t k = 0; k < model.planes(); ++k) blend_plane(model, other, k, formula);
-}
+/// Runs a round's epochs one after another in the same memory. On a Dask worker, fresh memory for
+/// each would cost a sixth as much as the epochs themselves.
+template <class T>
+class Workspace {
+public:
+    Workspace(const Round& round, const WeightLayout& layout)
+        : round_(round), start_(layout, round.start.view()), weights_(layout, round.options) {}
 
-LinearModel scaled(LinearModel model, double factor) {
-    blend(model, model, [&](double weight, double /*itself*/) { return factor * weight; });
-    return model;
-}
+    [[nodiscard]] const WeightLayout& layout() const { return start_.layout; }
+
+    void add_epoch(const Batch& batch, const Options& options, Share& total) {
+        restart();
+        const ProgressCallback unwatched;
+        Run run(batch, options, layout().planes, 1, unwatched);
+        // Class weights of 0 may leave a partition nothing to learn from.
+        if (batch.size() != 0) run_pass(weights_, run);
+
+        Share own;
+        for (const Problem& problem : run.problems) {
+            own.updates += problem.epoch.updates;
+            own.losses.push_back(problem.epoch.loss);
+            own.clean.insert(own.clean.end(), problem.planes, problem.epoch.updates == 0 ? 1 : 0);
+        }
+        own.losses = {rounded_sum(own.losses)};
+        total.add(std::move(own));
+
+        const auto rows = std::ssize(batch.labels()) - std::ranges::count(batch.weights(), 0.0);
+        const double part = static_cast<double>(rows) / static_cast<double>(round_.rows);
+        total.last.add(std::move(scale(last(), part)));
+        if (weights_.averages()) {
+            LinearModel mean = weights_.model();
+            total.mean.add(std::move(scale(mean, part)));
+        }
+    }
+
+private:
+    void restart() {
+        std::ranges::copy(start_.weights.view(), weights_.planes.weights.data());
+        weights_.planes.each = start_.each;
+        std::fill_n(weights_.sums.data(), weights_.sums.size(), 0);
+        std::ranges::fill(weights_.bias_sums, 0);
+        std::ranges::fill(weights_.visits, 0);
+        weights_.passes = round_.passes;
+    }
+
+    LinearModel& last() {
+        auto& flat = std::get<std::vector<T>>(last_.weights);
+        flat.resize(layout().planes * layout().features);
+        layout().for_each_weight([&](std::size_t /*k*/, std::size_t here, std::size_t there) {
+            flat[there] = weights_.planes.weights[here];
+        });
+        last_.bias.clear();
+        for (const auto& plane : weights_.planes.each) last_.bias.push_back(plane.bias);
+        return last_;
+    }
+
+    static LinearModel& scale(LinearModel& model, double factor) {
+        for (T& weight : std::get<std::vector<T>>(model.weights))
+            weight = static_cast<T>(factor * weight);
+        for (double& bias : model.bias) bias *= factor;
+        return model;
+    }
+
+    const Round& round_;
+    Planes<T> start_;
+    Weights<T> weights_;
+    LinearModel last_ = {std::vector<T>(), {}};
+};
 
 double effective_partitions(std::span<const std::uint64_t> rows_per_partition, std::uint64_t rows) {
     double squares = 0;
@@ -77,18 +132,6 @@ std::uint64_t default_rounds(std::uint64_t rows, double partitions) {
     return std::clamp(static_cast<std::uint64_t>(std::round(wanted)), epochs, most);
 }
 
-/// Whether the class weights leave any of the rows something to teach.
-bool has_weight(const Examples& examples, const std::vector<double>& class_weights) {
-    for (std::size_t row = 0; row < examples.labels.size(); ++row) {
-        const auto k = static_cast<std::size_t>(examples.labels[row]);
-        if ((row >= examples.weights.size() || examples.weights[row] != 0) &&
-            (k >= class_weights.size() || class_weights[k] != 0)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 }  // namespace
 
 void require_mixable(const Options& options) {
@@ -104,38 +147,51 @@ void require_mixable(const Options& options) {
               "mixing doesn't keep its shrinkage or its zeros");
 }
 
-Share learn_share(const Round& round, std::uint64_t partition, const Examples& examples) {
-    Options options = round.options;
-    // Far apart, so that neighbouring seeds share no orders.
-    options.seed += partition << 32U;
-    Trainer trainer(TrainingState{.last = round.start, .passes = round.passes}, options);
-    // `fit` tells which planes were clean, but refuses a partition with nothing to learn from.
-    const Report report = has_weight(examples, options.class_weights)
-                              ? trainer.fit(examples)
-                              : trainer.partial_fit(examples);
-    TrainingState state = trainer.state();
-    if (report.updates == 0) state.separated.assign(round.start.planes(), 1);
+Partition::Partition(const Round& round, std::uint64_t number, const Examples& examples)
+    : number_(number),
+      batch_(std::make_shared<const Batch>(examples, round.start.features(),
+                                           std::max<std::size_t>(2, round.start.planes()),
+                                           resolve(round.options))),
+      planes_(round.start.planes()) {}
 
-    const auto rows = std::ssize(examples.labels) - std::ranges::count(examples.weights, 0.0);
-    const double part = static_cast<double>(rows) / static_cast<double>(round.rows);
-    return {.last = scaled(std::move(state.last), part),
-            .mean = averages(options) ? scaled(trainer.model(), part) : LinearModel{},
-            .updates = report.updates,
-            .loss = report.loss_per_epoch.empty() ? 0 : report.loss_per_epoch.front(),
-            .clean = std::move(state.separated)};
-}
+Share learn_share(const Round& round, std::span<const Partition> partitions) {
+    Options options = resolve(round.options);
+    std::variant<std::monostate, Workspace<float>, Workspace<double>> kept;
+    const auto workspace_for = [&]<class Matrix>(const Matrix& /*rows*/) -> auto& {
+        using T = typename Matrix::Value;
+        const auto layout = WeightLayout::best_for<T>(round.start.planes(), round.start.features(),
+                                                      RowOf<Matrix>::is_sparse);
+        auto* workspace = std::get_if<Workspace<T>>(&kept);
+        if (workspace != nullptr && workspace->layout() == layout) return *workspace;
+        return kept.template emplace<Workspace<T>>(round, layout);
+    };
 
-Share combine(std::span<const Share> shares) {
-    if (shares.empty()) throw InputError("there are no shares to combine");
-    Share total = shares.front();
-    for (const Share& share : shares.subspan(1)) {
-        blend(total.last, share.last, std::plus<double>());
-        blend(total.mean, share.mean, std::plus<double>());
-        total.updates += share.updates;
-        total.loss += share.loss;
-        for (std::size_t k = 0; k < total.clean.size(); ++k) total.clean[k] &= share.clean.at(k);
+    Share total;
+    for (const Partition& partition : partitions) {
+        const Batch& batch = *partition.batch_;
+        if (round.start.features() != column_count(batch.rows()) ||
+            round.start.planes() != partition.planes_)
+            throw InputError("this round belongs to another training");
+        // Far apart, so that neighbouring seeds share no orders.
+        options.seed = round.options.seed + (partition.number_ << 32U);
+        try {
+            std::visit(
+                [&](const auto& rows) { workspace_for(rows).add_epoch(batch, options, total); },
+                batch.rows());
+        } catch (const NotFinite&) {
+            explain_not_finite(batch.rows(), batch.weights());
+        }
     }
     return total;
+}
+
+void Share::add(Share other) {
+    last.add(std::move(other.last));
+    mean.add(std::move(other.mean));
+    updates += other.updates;
+    losses.insert(losses.end(), other.losses.begin(), other.losses.end());
+    clean.resize(std::max(clean.size(), other.clean.size()), 1);
+    for (std::size_t k = 0; k < other.clean.size(); ++k) clean[k] &= other.clean[k];
 }
 
 Mixer::Mixer(const Trainer& start, std::span<const std::uint64_t> rows_per_partition,
@@ -176,13 +232,14 @@ Round Mixer::round() const {
 }
 
 void Mixer::mix(const Share& total) {
-    require_alike(total.last, state_.last);
-    if (averages(options_)) require_alike(total.mean, state_.last);
+    LinearModel mixture = total.last.rounded();
+    const LinearModel mean = total.mean.rounded();
+    require_alike(mixture, state_.last);
+    if (averages(options_)) require_alike(mean, state_.last);
     const double momentum = 1 - 1 / root_partitions_;
     const auto take_other = [](double /*own*/, double other) { return other; };
-    // Copies of the total, because it has the type of the rows.
-    LinearModel mixture = total.last;
-    LinearModel ahead = total.last;
+    // A copy of the mixture, because that has the type of the rows.
+    LinearModel ahead = mixture;
     for (std::size_t k = 0; k < mixture.planes(); ++k) {
         if (total.clean.at(k) != 0) {
             // These very weights were right about every row, so neither rounding nor momentum may
@@ -193,7 +250,7 @@ void Mixer::mix(const Share& total) {
             blend_plane(ahead, state_.last, k,
                         [&](double now, double before) { return now + momentum * (now - before); });
         }
-        if (averages(options_)) add_to_mean(k, mixture, total.mean);
+        if (averages(options_)) add_to_mean(k, mixture, mean);
         state_.visits[k] += rows_;
     }
     state_.last = std::move(mixture);
@@ -204,11 +261,11 @@ void Mixer::mix(const Share& total) {
     ++report_.epochs;
     report_.updates += total.updates;
     report_.updates_per_epoch.push_back(total.updates);
-    report_.loss_per_epoch.push_back(total.loss);
+    report_.loss_per_epoch.push_back(rounded_sum(total.losses));
     if (total.updates == 0) {
         report_.stop_reason = StopReason::separated;
     } else if (options_.plateau) {
-        watch_for_plateau(total);
+        watch_for_plateau();
     }
 }
 
@@ -232,13 +289,13 @@ void Mixer::add_to_mean(std::size_t k, const LinearModel& mixture, const LinearM
 
 /// One machine's test, on the loss of all the classes together. The loss of separable rows stalls
 /// too, while the last few are put right, so a stall counts only once it has seen many updates.
-void Mixer::watch_for_plateau(const Share& total) {
+void Mixer::watch_for_plateau() {
     const Plateau& plateau = options_.plateau.value();
-    const double loss = total.loss / static_cast<double>(rows_);
+    const double loss = report_.loss_per_epoch.back() / static_cast<double>(rows_);
     const bool improved = loss <= stall_.best_loss - plateau.tolerance;
     stall_.best_loss = std::min(stall_.best_loss, loss);
     stall_.rounds = improved ? 0 : stall_.rounds + 1;
-    stall_.updates = improved ? 0 : stall_.updates + total.updates;
+    stall_.updates = improved ? 0 : stall_.updates + report_.updates_per_epoch.back();
 
     const bool stalled = stall_.rounds >= plateau.patience;
     stall_.has_happened |= stalled;
