@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build" / "release"
 COMMAND = Path(os.environ.get("ROSENBLATT_COMMAND", BUILD / "rosenblatt"))
 IRIS = ROOT / "data" / "iris.csv"

@@ -11,15 +11,6 @@
 
 namespace rosenblatt {
 
-struct Classes {
-    /// The name of each Label, as the training data spelt it.
-    std::vector<std::string> names;
-    /// The labels that class 0 stands for, when class 1 was set against all the others.
-    std::vector<std::string> rest = {};
-    /// The labels whose rows were left out of training, and are left out of evaluation.
-    std::vector<std::string> left_out = {};
-};
-
 /// All that a model file holds.
 struct Model {
     Schema schema;

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 #include <string>
+
+#include "rosenblatt/results.hpp"
 
 namespace rosenblatt {
 
@@ -13,16 +15,17 @@ enum class Draw : std::uint8_t {
     updates,  ///< the picture and, on one or two features, the steps of training
 };
 
-struct Figure;
-
-/// Null if none was asked for. It doesn't refer to the rows.
-using Picture = std::shared_ptr<const Figure>;
-
 std::string to_svg(const Figure& figure);
 
 bool has_updates(const Figure& figure);
 
 /// Plays the updates in a loop, without a script. It stands still if there are none.
 std::string to_animated_svg(const Figure& figure);
+
+/// One HTML page that needs no other file. The job must have drawn its picture. `path` names the
+/// data, and the confusion matrix is that of the test if there is one.
+std::string report_page(const std::string& path, const Training& training,
+                        const std::optional<Evaluation>& test = {});
+std::string report_page(const std::string& path, const CrossValidation& result);
 
 }  // namespace rosenblatt

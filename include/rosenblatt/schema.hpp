@@ -70,6 +70,15 @@ struct IndexedSchema {
 /// How a file's values become the features that the predictor sees.
 using Schema = std::variant<TableSchema, IndexedSchema>;
 
+struct Classes {
+    /// The name of each Label, as the training data spelt it.
+    std::vector<std::string> names;
+    /// The labels that class 0 stands for, when class 1 was set against all the others.
+    std::vector<std::string> rest = {};
+    /// The labels whose rows were left out of training, and are left out of evaluation.
+    std::vector<std::string> left_out = {};
+};
+
 /// The schema that takes the columns of a matrix as they are. `names` may be empty.
 Schema plain_schema(std::size_t features, const std::vector<std::string>& names = {});
 

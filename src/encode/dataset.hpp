@@ -9,8 +9,8 @@
 
 #include "encode/vocabulary.hpp"
 #include "rosenblatt/data_options.hpp"
-#include "rosenblatt/model.hpp"
 #include "rosenblatt/rows.hpp"
+#include "rosenblatt/schema.hpp"
 #include "support/memory.hpp"
 
 namespace rosenblatt {
@@ -63,11 +63,6 @@ private:
 };
 
 enum class Precision : std::uint8_t { float32, float64 };
-
-/// New rows are rounded as the training rows were.
-inline Precision precision_of(const Model& model) {
-    return is_single(model.predictor) ? Precision::float32 : Precision::float64;
-}
 
 /// What a job needs of its training data.
 struct Needs {

@@ -172,7 +172,7 @@ TableSchema as_table_schema(const IndexedSchema& schema) {
 }
 
 /// The file's first piece shows how its columns match the model's.
-Encoder encoder_for(const Source& first, const Model& model, const DataOptions& options,
+Encoder encoder_for(const Source& first, const ModelInputs& model, const DataOptions& options,
                     Beside beside) {
     std::optional<LabelEncoder> labels;
     if (beside != Beside::nothing) labels.emplace(model.classes, options.classes);
@@ -180,7 +180,7 @@ Encoder encoder_for(const Source& first, const Model& model, const DataOptions& 
     const Table* table = table_in(first);
     if (table == nullptr) {
         if (schema == nullptr)
-            return encoder_for(std::get<IndexedSchema>(model.schema), precision_of(model),
+            return encoder_for(std::get<IndexedSchema>(model.schema), model.precision,
                                std::move(labels));
         const auto* libsvm = std::get_if<LibsvmData>(&first);
         throw InputError(fmt::format(
@@ -193,10 +193,9 @@ Encoder encoder_for(const Source& first, const Model& model, const DataOptions& 
     const std::string& weight = options.weight.empty() ? wanted.weight_name : options.weight;
     if (beside == Beside::labels_and_weights && !weight.empty())
         roles.weight = find_columns(*table, {weight})[0];
-    return
-        [cells = table_encoder(std::move(wanted), std::move(roles),
-                               {precision_of(model), std::move(labels), false, options.day_first})](
-            Source& piece, const Workers& workers) { return cells(*table_in(piece), workers); };
+    return [cells = table_encoder(std::move(wanted), std::move(roles),
+                                  {model.precision, std::move(labels), false, options.day_first})](
+               Source& piece, const Workers& workers) { return cells(*table_in(piece), workers); };
 }
 
 }  // namespace
@@ -227,9 +226,9 @@ CsvHints hints_from(const Schema& schema) {
     return table != nullptr ? hints_from(*table) : CsvHints();
 }
 
-Encoder new_data_encoder(const Model& model, const DataOptions& options, Beside beside) {
-    return [&model, options, beside, encode = Encoder()](Source& piece,
-                                                         const Workers& workers) mutable {
+Encoder new_data_encoder(const ModelInputs& model, const DataOptions& options, Beside beside) {
+    return [model, options, beside, encode = Encoder()](Source& piece,
+                                                        const Workers& workers) mutable {
         if (!encode) encode = encoder_for(piece, model, options, beside);
         return encode(piece, workers);
     };

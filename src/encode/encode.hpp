@@ -4,7 +4,7 @@
 
 #include "encode/dataset.hpp"
 #include "io/source.hpp"
-#include "rosenblatt/model.hpp"
+#include "rosenblatt/schema.hpp"
 
 namespace rosenblatt {
 
@@ -45,8 +45,15 @@ CsvHints hints_from(const Schema& schema);
 /// What is read of new data, beside its features.
 enum class Beside : std::uint8_t { nothing, labels, labels_and_weights };
 
+/// How a model's training rows were encoded.
+struct ModelInputs {
+    const Schema& schema;
+    const Classes& classes;
+    Precision precision;
+};
+
 /// For data that a model is to score or to go on learning from. The model must outlive it.
-Encoder new_data_encoder(const Model& model, const DataOptions& options, Beside beside);
+Encoder new_data_encoder(const ModelInputs& model, const DataOptions& options, Beside beside);
 
 /// Some of a table's columns: each has its name, and then its text in each row.
 std::vector<std::vector<std::string>> keep_columns(const Source& source,

@@ -7,7 +7,7 @@
 #include "encode/dataset.hpp"
 #include "encode/vocabulary.hpp"
 #include "rosenblatt/data_options.hpp"
-#include "rosenblatt/model.hpp"
+#include "rosenblatt/schema.hpp"
 
 namespace rosenblatt {
 

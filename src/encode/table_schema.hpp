@@ -3,7 +3,7 @@
 #include "encode/column_roles.hpp"
 #include "encode/dataset.hpp"
 #include "encode/profile.hpp"
-#include "rosenblatt/model.hpp"
+#include "rosenblatt/schema.hpp"
 #include "support/workers.hpp"
 
 namespace rosenblatt {

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "encode/dataset.hpp"
-#include "rosenblatt/jobs.hpp"
+#include "rosenblatt/results.hpp"
 
 namespace rosenblatt {
 

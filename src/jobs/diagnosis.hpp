@@ -1,6 +1,6 @@
 #pragma once
 
-#include "rosenblatt/jobs.hpp"
+#include "rosenblatt/results.hpp"
 
 namespace rosenblatt {
 

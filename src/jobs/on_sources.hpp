@@ -17,6 +17,13 @@ Options with_encoded_start(Options options, const Schema& schema, std::size_t cl
 void keep_spread(Model& model, const Examples& examples);
 void keep_spread(Model& model, Spread spread);
 
+/// New rows are rounded as the training rows were.
+inline Encoder new_data_encoder(const Model& model, const DataOptions& data, Beside beside) {
+    const Precision precision =
+        is_single(model.predictor) ? Precision::float32 : Precision::float64;
+    return new_data_encoder(ModelInputs{model.schema, model.classes, precision}, data, beside);
+}
+
 /// The model's own encoding, for rows whose labels it must all know.
 Encoding encoding_to_resume(const Model& model, const DataOptions& data);
 

@@ -11,6 +11,7 @@
 #include "plot/summary.hpp"
 #include "plot/symbols.hpp"
 #include "rosenblatt/error.hpp"
+#include "rosenblatt/explanation.hpp"
 #include "support/text.hpp"
 
 namespace rosenblatt {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "rosenblatt/jobs.hpp"
+#include "rosenblatt/results.hpp"
 
 namespace rosenblatt::plot {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <span>
 
-#include "rosenblatt/kernel_model.hpp"
+#include "rosenblatt/kernel.hpp"
 #include "simd/row.hpp"
 
 namespace rosenblatt::simd {
