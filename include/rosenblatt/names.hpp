@@ -3,6 +3,7 @@
 // The names that the enumerations have on the command line, in Python and in the model file.
 
 #include <array>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,9 +15,7 @@
 
 namespace rosenblatt {
 
-constexpr auto choices(Algorithm /*of*/) {
-    return std::array{"averaged", "primal", "dual", "pocket", "voted", "kernel"};
-}
+std::span<const char* const> choices(Algorithm of);
 constexpr auto choices(Order /*of*/) {
     return std::array{"cyclic", "shuffle", "restart", "random-mistake"};
 }
@@ -36,7 +35,11 @@ constexpr auto choices(StopReason /*of*/) {
 
 template <class Choice>
 std::string_view name_of(Choice choice) {
-    return choices(choice).at(static_cast<std::size_t>(choice));
+    const auto names = choices(choice);
+    const auto place = static_cast<std::size_t>(choice);
+    if (place >= names.size())
+        throw OptionError("no choice has the number " + std::to_string(place));
+    return names[place];
 }
 
 /// Such as "joint|ovr".
@@ -54,8 +57,9 @@ Choice parse_choice(std::string_view name) {
     for (std::size_t i = 0; i < names.size(); ++i) {
         if (name == names[i]) return static_cast<Choice>(i);
     }
-    throw OptionError("expected " + list_choices<Choice>(" or ") + ", found \"" +
-                      std::string(name) + '"');
+    std::string list = list_choices<Choice>(", ");
+    list.replace(list.rfind(','), 1, " or");
+    throw OptionError("expected " + list + ", found \"" + std::string(name) + '"');
 }
 
 }  // namespace rosenblatt

@@ -8,6 +8,7 @@
 
 namespace rosenblatt {
 
+/// Like the command line, parse_choice<Algorithm> finds any learner by its name.
 enum class Algorithm : std::uint8_t {
     averaged,  ///< the mean of the weights after each row visit
     primal,    ///< the last weights, as in the textbook

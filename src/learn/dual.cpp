@@ -31,7 +31,7 @@ std::vector<double> gram_matrix(const Matrix& matrix, const std::vector<std::uin
 
 }  // namespace
 
-Learnt learn_dual(const Task& task) {
+Learnt learn_as(Learner<named("dual")>, const Task& task) {
     const Batch& batch = task.batch;
     DualForm dual = {{}, std::vector<double>(task.planes() * batch.size())};
     for (std::size_t nth = 0; nth < batch.size(); ++nth) dual.rows.push_back(batch.row_number(nth));

@@ -245,7 +245,7 @@ private:
 
 }  // namespace
 
-Learnt learn_kernel(const Task& task) {
+Learnt learn_as(Learner<named("kernel")>, const Task& task) {
     require_finite(task.batch.rows(), task.batch.weights());
     Kernel kernel = task.options.kernel;
     Spread spread = spread_of(task.batch);

@@ -1,11 +1,25 @@
 #include <array>
+#include <utility>
 
 #include "learn/learners.hpp"
 #include "learn/linear_learner.hpp"
 #include "learn/start.hpp"
 
 namespace rosenblatt {
+
+/// Declares a row's function and calls it, so a row without one is an error when linking.
+template <Algorithm algorithm>
+Learnt call_learner(const Task& task) {
+    Learnt learn_as(Learner<algorithm>, const Task& task);
+    return learn_as(Learner<algorithm>(), task);
+}
+
 namespace {
+
+template <std::size_t... places>
+constexpr auto learner_calls(std::index_sequence<places...> /*all*/) {
+    return std::array{&call_learner<Algorithm{places}>...};
+}
 
 Learnt learn_resumable(const Task& task) {
     LinearLearner learner(task.features(), task.classes, task.options);
@@ -20,14 +34,16 @@ Learnt run_learner(const Examples& examples, std::size_t classes, const Options&
     check_shape(column_count(examples.rows), classes);
     const Batch batch(examples, column_count(examples.rows), classes, resolved);
     batch.require_rows();
-    // In the order of Algorithm.
-    constexpr std::array learners = {learn_resumable, learn_resumable, learn_dual,
-                                     learn_pocket,    learn_voted,     learn_kernel};
-    return learners.at(static_cast<std::size_t>(resolved.algorithm))(
+    constexpr auto calls = learner_calls(std::make_index_sequence<learner_table.size()>());
+    return calls.at(static_cast<std::size_t>(resolved.algorithm))(
         {batch, classes, resolved, progress, keeps_state});
 }
 
 }  // namespace
+
+// LinearLearner keeps the mean too, if its options are those of `averaged`.
+Learnt learn_as(Learner<named("primal")>, const Task& task) { return learn_resumable(task); }
+Learnt learn_as(Learner<named("averaged")>, const Task& task) { return learn_resumable(task); }
 
 Learnt learn(const Examples& examples, std::size_t classes, const Options& options,
              const ProgressCallback& progress) {

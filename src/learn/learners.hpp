@@ -1,6 +1,7 @@
 #pragma once
 
 #include "learn/batch.hpp"
+#include "model/learners.hpp"
 #include "rosenblatt/learn.hpp"
 
 namespace rosenblatt {
@@ -18,11 +19,11 @@ struct Task {
     [[nodiscard]] std::size_t planes() const { return plane_count(classes); }
 };
 
-// Each is in the file of its name.
-Learnt learn_dual(const Task& task);
-Learnt learn_pocket(const Task& task);
-Learnt learn_voted(const Task& task);
-Learnt learn_kernel(const Task& task);
+/// Picks out a row of learner_table, for each of which a file here defines
+///
+///     Learnt learn_as(Learner<named("NAME")>, const Task& task)
+template <Algorithm>
+struct Learner {};
 
 /// As `learn`, sparing the work on all but the predictor.
 Predictor learn_predictor(const Examples& examples, std::size_t classes, const Options& options,

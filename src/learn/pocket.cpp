@@ -165,7 +165,7 @@ private:
 
 }  // namespace
 
-Learnt learn_pocket(const Task& task) {
+Learnt learn_as(Learner<named("pocket")>, const Task& task) {
     const auto learn_on = [&]<class Matrix>(const Matrix& matrix) -> Learnt {
         LinearLearner learner(task.features(), task.classes, task.options);
         Pocket<Matrix> pocket(matrix, task, learner.model());

@@ -12,7 +12,7 @@
 
 namespace rosenblatt {
 
-Learnt learn_voted(const Task& task) {
+Learnt learn_as(Learner<named("voted")>, const Task& task) {
     const auto learn_on = [&]<class Matrix>(const Matrix& /*matrix*/) -> Learnt {
         LinearLearner learner(task.features(), task.classes, task.options);
         Expansion<typename Matrix::Value> history(task.batch, task.planes(),

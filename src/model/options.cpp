@@ -2,13 +2,25 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
+#include "rosenblatt/names.hpp"
 
 namespace rosenblatt {
 namespace {
+
+static_assert(named("averaged") == Algorithm::averaged && named("primal") == Algorithm::primal &&
+              named("dual") == Algorithm::dual && named("pocket") == Algorithm::pocket &&
+              named("voted") == Algorithm::voted && named("kernel") == Algorithm::kernel);
+
+constexpr auto learner_names = [] {
+    std::array<const char*, learner_table.size()> names = {};
+    std::ranges::transform(learner_table, names.begin(), &LearnerDefaults::name);
+    return names;
+}();
 
 void require_not_negative(std::string_view what, double value) {
     if (!std::isfinite(value) || value < 0) {
@@ -40,6 +52,8 @@ void check(const Kernel& kernel) {
 }
 
 }  // namespace
+
+std::span<const char* const> choices(Algorithm /*of*/) { return learner_names; }
 
 Options resolve(Options options) {
     const LearnerDefaults& usual = defaults_of(options.algorithm);

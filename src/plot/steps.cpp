@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/learners.hpp"
 #include "plot/arithmetic.hpp"
 #include "support/text.hpp"
 
@@ -84,15 +85,13 @@ void thin_out(Figure& figure) {
 
 /// How the model follows from the weights that the updates leave.
 std::string origin_of(const Options& options) {
-    const bool is_kernel = options.algorithm == Algorithm::kernel;
-    if (options.algorithm == Algorithm::pocket)
-        return "The model has the weights that made the fewest errors on the way.";
-    if (options.algorithm == Algorithm::voted || (is_kernel && options.vote == Vote::voted))
-        return "Unless the classes were separated, all the weights on the way vote in the model.";
-    if (options.algorithm == Algorithm::averaged || (is_kernel && options.vote == Vote::averaged))
-        return "Unless the classes were separated, the model is the mean of the weights on the "
-               "way.";
-    return "The model has the weights of the last update.";
+    Algorithm like = options.algorithm;
+    if (like == Algorithm::kernel) {
+        like = options.vote == Vote::voted      ? Algorithm::voted
+               : options.vote == Vote::averaged ? Algorithm::averaged
+                                                : Algorithm::primal;
+    }
+    return fmt::format("The model is {}.", defaults_of(like).returns);
 }
 
 }  // namespace

@@ -202,7 +202,7 @@ std::string describe_expansion(const Model& model) {
     if (expansion == nullptr) return "";
     const Kernel& kernel = expansion->kernel;
     const std::string vectors = counted(expansion->support.size(), "support vector");
-    if (model.options.algorithm == Algorithm::voted)
+    if (model.options.algorithm != Algorithm::kernel)
         return fmt::format("votes after each of {}, on {}",
                            counted(expansion->terms.size(), "step"), vectors);
     const std::string gamma = number(kernel.gamma.value_or(1), 6);
