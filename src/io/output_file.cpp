@@ -89,13 +89,22 @@ void OutputFile::write(std::string_view bytes) {
     }
 }
 
+/// The target's own name if that is free, and otherwise one beside it, to be renamed.
+void OutputFile::give_name() {
+    const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+    const auto link_to = [&](const char* path) {
+        return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW);
+    };
+    if (temporary_.empty() && link_to(target_.c_str()) == 0) return;
+    // A rename can reach the disk before the bytes do, and a power cut would then lose both files.
+    // A first file has no other to lose. EINVAL is from a file system that can't sync.
+    if (access(target_.c_str(), F_OK) == 0 && fsync(descriptor_) != 0 && errno != EINVAL)
+        throw_errno("write", name_);
+    name_temporary(link_to);
+}
+
 void OutputFile::commit() {
-    if (!target_.empty()) {
-        const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
-        name_temporary([&](const char* path) {
-            return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path, AT_SYMLINK_FOLLOW);
-        });
-    }
+    if (!target_.empty()) give_name();
     if (close(std::exchange(descriptor_, -1)) != 0) throw_errno("write", name_);
     if (temporary_.empty()) return;
     if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno("write", name_);

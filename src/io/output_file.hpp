@@ -9,8 +9,8 @@ namespace rosenblatt {
 /// Where the links lead, whether or not a file is there yet.
 std::filesystem::path follow_links(std::filesystem::path path);
 
-/// A file that takes the place of the old one only when it is complete. A link is followed, and a
-/// device, a pipe or standard output ("-") is written to directly.
+/// A file that takes the place of the old one only when it is complete and on the disk. A link is
+/// followed, and a device, a pipe or standard output ("-") is written to directly.
 class OutputFile {
 public:
     explicit OutputFile(std::string path);
@@ -28,6 +28,7 @@ public:
 private:
     template <class Create>
     void name_temporary(Create create);
+    void give_name();
 
     std::string name_;
     std::filesystem::path target_;

@@ -51,8 +51,20 @@ def test_being_killed_while_writing_leaves_the_old_file(writer):
     for room in (0, 1, len(new) // 2, len(new) - 1):
         assert run_with_room(room, signal.SIG_DFL, [*writer, old]).returncode == -signal.SIGXFSZ
         assert old.read_text() == "old"
+        assert sorted(os.listdir()) == ["model", "old"]
     assert run_with_room(len(new), signal.SIG_DFL, [*writer, old]).returncode == 0
     assert old.read_bytes() == new
+
+
+def test_a_file_is_replaced_only_by_one_that_has_reached_the_disk(writer, monkeypatch):
+    source = write("sync.c", "#include <errno.h>\nint fsync(int file) { errno = EIO; return -1; }")
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", "sync.so"], check=True)
+    monkeypatch.setenv("LD_PRELOAD", str(Path("sync.so").resolve()))
+    old = write("old", "old")
+    assert "cannot write old: Input/output error" in error(*writer, old)
+    assert old.read_text() == "old"
+    run(*writer, "first")
+    assert sorted(os.listdir()) == ["first", "model", "old", "sync.c", "sync.so"]
 
 
 def test_running_out_of_room_leaves_the_old_file_and_no_other(writer):
