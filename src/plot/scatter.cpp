@@ -22,8 +22,7 @@ struct Extent {
     }
 };
 
-Chart chart_for(const View& view, const Sample& sample, const std::vector<Point>& landmarks,
-                double width) {
+Chart chart_for(const View& view, const Sample& sample, const std::vector<Point>& landmarks) {
     Extent extent;
     for (const Point point : landmarks) extent.add(point);
     for (const std::size_t row : sample.rows) extent.add(view.place(row));
@@ -32,10 +31,10 @@ Chart chart_for(const View& view, const Sample& sample, const std::vector<Point>
     Axis y = view.y;
     x.cover(extent.least.x, extent.most.x, padding);
     y.cover(extent.least.y, extent.most.y, padding);
-    if (y.ticks != Ticks::none) return {x, y, width, 390};
+    if (y.ticks != Ticks::none) return {x, y, usual_width, 390};
     y.low = extent.least.y - 1;
     y.high = extent.most.y + 1;
-    return {x, y, width, std::min(390.0, 34 * (y.high - y.low))};
+    return {x, y, usual_width, std::min(390.0, 34 * (y.high - y.low))};
 }
 
 double radius_for(std::size_t points) {
@@ -45,12 +44,12 @@ double radius_for(std::size_t points) {
 }  // namespace
 
 Scatter::Scatter(const Subject& rows, View chosen_view, Sample chosen_rows,
-                 const std::vector<Point>& landmarks, double width)
+                 const std::vector<Point>& landmarks)
     : subject(rows),
       view(std::move(chosen_view)),
       sample(std::move(chosen_rows)),
       radius(radius_for(sample.rows.size())),
-      chart(chart_for(view, sample, landmarks, width)) {}
+      chart(chart_for(view, sample, landmarks)) {}
 
 std::string Scatter::rings_around(const std::vector<std::size_t>& rows) const {
     const double thickness = rows.size() <= 30 ? 1.6 : rows.size() <= 300 ? 0.9 : 0.5;

@@ -15,7 +15,7 @@ class Scatter {
 public:
     /// The axes reach far enough for the sample and for `landmarks`.
     Scatter(const Subject& rows, View chosen_view, Sample chosen_rows,
-            const std::vector<Point>& landmarks, double width = usual_width);
+            const std::vector<Point>& landmarks);
 
     [[nodiscard]] Point pixel_of(std::size_t row) const { return chart.pixel(view.place(row)); }
     [[nodiscard]] std::string rings_around(const std::vector<std::size_t>& rows) const;

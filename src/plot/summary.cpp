@@ -30,6 +30,12 @@ std::string wrapped(const std::vector<std::string>& parts) {
     return text;
 }
 
+std::string describe_file(const std::string& path, const Reading& reading) {
+    if (path.empty()) return counted(reading.rows, "row");
+    return fmt::format("{}: {}, {}", path == "-" ? "standard input" : printable(path),
+                       counted(reading.rows, "row"), reading.format);
+}
+
 std::string describe_classes(const Evaluation& evaluation) {
     constexpr std::size_t most = 30;
     std::vector<std::string> parts;
@@ -150,12 +156,6 @@ std::string weighted_sum(const LinearModel& planes, std::size_t k,
         text += is_word ? "·" + printable(names[j]) : "·[" + printable(names[j]) + "]";
     }
     return text;
-}
-
-std::string describe_file(const std::string& path, const Reading& reading) {
-    if (path.empty()) return counted(reading.rows, "row");
-    return fmt::format("{}: {}, {}", path == "-" ? "standard input" : printable(path),
-                       counted(reading.rows, "row"), reading.format);
 }
 
 void add_features(Facts& facts, const Schema& schema) {

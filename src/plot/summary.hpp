@@ -34,7 +34,6 @@ std::string describe_learner(const Options& options);
 std::string describe_expansion(const Model& model);
 
 // `path` is empty for rows that came from no file.
-std::string describe_file(const std::string& path, const Reading& reading);
 Facts data_facts(const std::string& path, const Reading& reading, const Schema& schema);
 Facts training_facts(const std::string& path, const Training& training,
                      const std::optional<Evaluation>& test);

@@ -41,7 +41,7 @@ public:
                            sample_.rows.end());
     }
 
-    [[nodiscard]] Figure draw(double width) const {
+    [[nodiscard]] Figure draw() const {
         const View view = subject_.features() <= 2 ? feature_view(subject_) : projection();
         std::array<Polygon, 2> hulls;
         subject_.for_each_row(
@@ -51,7 +51,7 @@ public:
             hull = convex_hull(std::move(hull));
             corners.insert(corners.end(), hull.begin(), hull.end());
         }
-        const Scatter scatter(subject_, view, sample_, corners, width);
+        const Scatter scatter(subject_, view, sample_, corners);
 
         Figure::Frame frame = {title()};
         std::vector<Key> keys;
@@ -238,25 +238,19 @@ private:
 
 Picture draw_verdicts(const Subject& subject, const std::vector<Verdict>& verdicts) {
     if (verdicts.size() == 1)
-        return std::make_shared<Figure>(
-            VerdictPanel(subject, verdicts[0], most_points).draw(usual_width));
-    constexpr std::size_t columns = 3;
+        return std::make_shared<Figure>(VerdictPanel(subject, verdicts[0], most_points).draw());
     constexpr std::size_t most_panels = 6;
-    constexpr double panel_width = 500;
-    Figure whole = {columns * panel_width, 0, "", "", {}};
+    // One under another, since an image shrinks to the width of a phone.
+    Figure whole = {usual_width, 0, "", "", {}};
     std::size_t pairs = 0;
     std::size_t separable = 0;
-    double top = 0;
     for (const Verdict& verdict : verdicts) {
         if (!verdict.question.negative) continue;
         separable += verdict.separable == true ? 1U : 0U;
         if (pairs++ >= most_panels) continue;
-        const std::size_t column = (pairs - 1) % columns;
-        if (column == 0) top = whole.height;
-        const Block panel =
-            with_words(VerdictPanel(subject, verdict, most_points / 3).draw(panel_width));
-        whole.backdrop += moved_to({static_cast<double>(column) * panel_width, top}, panel.markup);
-        whole.height = std::max(whole.height, top + panel.height);
+        const Block panel = with_words(VerdictPanel(subject, verdict, most_points / 3).draw());
+        whole.backdrop += moved_to({0, whole.height}, panel.markup);
+        whole.height += panel.height;
     }
     whole.result.caption =
         fmt::format("Pairs of classes that a plane is shown to separate: {} of {}",
