@@ -17,8 +17,6 @@ constexpr std::array plus_signs = {"+"sv};
 constexpr std::array percent_signs = {"%"sv};
 constexpr std::array group_signs = {" "sv, "\u00a0"sv, "\u202f"sv, "\u2009"sv, "'"sv, "’"sv};
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 bool strip_front(std::string_view& text, std::span<const std::string_view> signs) {
     return std::any_of(signs.begin(), signs.end(), [&](std::string_view sign) {
         if (!text.starts_with(sign)) return false;

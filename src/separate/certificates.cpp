@@ -96,25 +96,28 @@ std::vector<WitnessRow> witness_from(const Sides& sides, const Combination& comb
     return rows;
 }
 
+void write_out(const Sides& sides, std::size_t row, std::vector<double>& values) {
+    values.assign(sides.columns(), 0);
+    sides.for_each_entry(row, [&](std::size_t column, double value) { values[column] = value; });
+}
+
+std::vector<double> heaviest_of(const Sides& sides, const std::vector<WitnessRow>& rows) {
+    std::vector<double> values;
+    write_out(sides, std::ranges::max(rows, {}, &WitnessRow::weight).row, values);
+    return values;
+}
+
 bool is_witness(const Sides& sides, const std::vector<WitnessRow>& rows) {
     std::array<Extended, 2> totals = {0, 0};
     for (const WitnessRow& member : rows) totals[member.positive ? 1 : 0] += member.weight;
     if (!(totals[0] > 0 && totals[1] > 0)) return false;
 
-    // Values are taken from the heaviest row's, so a column that is constant here sums to exactly
-    // 0.
-    std::vector<double> origin(sides.columns());
-    const auto lighter = [](const WitnessRow& a, const WitnessRow& b) {
-        return a.weight < b.weight;
-    };
-    sides.for_each_entry(std::max_element(rows.begin(), rows.end(), lighter)->row,
-                         [&](std::size_t column, double value) { origin[column] = value; });
+    // Values are taken from the heaviest row's, so a constant column sums to exactly 0.
+    const std::vector<double> origin = heaviest_of(sides, rows);
     std::vector<double> values;
     const auto for_each_offset = [&](auto visit) {
         for (const WitnessRow& member : rows) {
-            values.assign(sides.columns(), 0);
-            sides.for_each_entry(member.row,
-                                 [&](std::size_t column, double value) { values[column] = value; });
+            write_out(sides, member.row, values);
             const std::size_t side = member.positive ? 1 : 0;
             const Extended weight = member.weight / totals[side];
             for (std::size_t j = 0; j < values.size(); ++j)

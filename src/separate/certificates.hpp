@@ -21,6 +21,12 @@ double radius_of(const Sides& sides);
 std::vector<WitnessRow> witness_from(const Sides& sides, const Combination& combination,
                                      Extended least_share);
 
+/// A row with its zeros filled in.
+void write_out(const Sides& sides, std::size_t row, std::vector<double>& values);
+
+/// The values of the row with the most weight.
+std::vector<double> heaviest_of(const Sides& sides, const std::vector<WitnessRow>& rows);
+
 /// Whether the two weighted means provably agree to witness_tolerance.
 bool is_witness(const Sides& sides, const std::vector<WitnessRow>& rows);
 

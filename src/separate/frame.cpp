@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "separate/certificates.hpp"
+
 namespace rosenblatt {
 namespace {
 
@@ -84,18 +86,11 @@ void Frame::list_centred() {
 
 void Frame::zoom(const Sides& sides, const std::vector<WitnessRow>& rows) {
     // The heaviest row is the centre, since a mean would itself be rounded.
-    const auto lighter = [](const WitnessRow& a, const WitnessRow& b) {
-        return a.weight < b.weight;
-    };
-    std::vector<double> center(sides.columns());
-    sides.for_each_entry(std::max_element(rows.begin(), rows.end(), lighter)->row,
-                         [&](std::size_t column, double value) { center[column] = value; });
+    const std::vector<double> center = heaviest_of(sides, rows);
     std::vector<Extended> spread(sides.columns());
     std::vector<double> values;
     for (const WitnessRow& member : rows) {
-        values.assign(sides.columns(), 0);
-        sides.for_each_entry(member.row,
-                             [&](std::size_t column, double value) { values[column] = value; });
+        write_out(sides, member.row, values);
         for (const Axis& axis : axes_)
             spread[axis.column] +=
                 member.weight * std::abs(Extended{values[axis.column]} - center[axis.column]);
