@@ -3,121 +3,15 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
+#include <array>
 
 #include "console.hpp"
-#include "io/numbers.hpp"
-#include "layout.hpp"
-#include "model/learners.hpp"
-#include "rosenblatt/names.hpp"
-#include "support/text.hpp"
+#include "help.hpp"
+#include "mistakes.hpp"
+#include "option_group.hpp"
 
 namespace rosenblatt::cli {
 namespace {
-
-// CLI11 would take 010 for 8, −1 for a huge count and nan for a number, so values are read here.
-
-template <class Count>
-Count parse_count(const std::string& text) {
-    Count count = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, count);
-    if (error == std::errc() && stop == end) return count;
-    throw OptionError(fmt::format("expected a whole number, 0 or more, found {}", in_quotes(text)));
-}
-
-double parse_real(const std::string& text) {
-    if (const auto number = parse_number(text)) return *number;
-    throw OptionError(fmt::format("expected a finite number, found {}", in_quotes(text)));
-}
-
-/// Whether the text is the first of two words.
-bool parse_either(const std::string& text, std::string_view first, std::string_view second) {
-    if (text == first || text == second) return text == first;
-    throw OptionError(fmt::format("expected {} or {}, found {}", first, second, in_quotes(text)));
-}
-
-char parse_delimiter(const std::string& text) {
-    if (text == "tab" || text == "\\t") return '\t';
-    if (text == "space" || text == "spaces") return ' ';
-    if (text == "comma") return ',';
-    if (text == "semicolon") return ';';
-    if (text.size() == 1) return text[0];
-    throw OptionError(
-        fmt::format("expected one character, tab or space, found {}", in_quotes(text)));
-}
-
-/// Items are separated by commas. One that holds a comma goes in double quotes.
-void parse_list(const std::string& text, std::vector<std::string>& items) {
-    std::string item;
-    bool quoted = false;
-    for (const char c : text + ',') {
-        if (c == '"' && (quoted || trim(item).empty())) {
-            quoted = !quoted;
-        } else if (c != ',' || quoted) {
-            item += c;
-        } else if (!trim(item).empty()) {
-            items.emplace_back(trim(std::exchange(item, "")));
-        }
-    }
-    if (quoted || items.empty())
-        throw OptionError(fmt::format("expected a list, found {}", in_quotes(text)));
-}
-
-/// Adds options to one heading of a command's help.
-class Group {
-public:
-    Group(CLI::App& command, std::string heading)
-        : command_(command), heading_(std::move(heading)) {}
-
-    CLI::Option* add(const std::string& name, const std::string& value, const std::string& help,
-                     const std::function<void(const std::string&)>& set) {
-        const auto set_all = [name, set](const CLI::results_t& texts) {
-            try {
-                for (const std::string& text : texts) set(text);
-            } catch (const OptionError& error) {
-                throw OptionError(fmt::format("{}: {}", name, printable(error.what())));
-            }
-            return true;
-        };
-        return command_.add_option(name, set_all, help)->type_name(value)->group(heading_);
-    }
-
-    void text(const std::string& name, const std::string& value, const std::string& help,
-              std::string& target) {
-        add(name, value, help, [&target](const std::string& text) {
-            if (text.empty()) throw OptionError("the value is empty");
-            target = text;
-        });
-    }
-
-    void list(const std::string& name, const std::string& value, const std::string& help,
-              std::vector<std::string>& target) {
-        add(name, value, help, [&target](const std::string& text) {
-            parse_list(text, target);
-        })->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    }
-
-    template <class Choice>
-    void choice(const std::string& name, const std::string& help, auto& target) {
-        add(name, list_choices<Choice>(), help,
-            [&target](const std::string& text) { target = parse_choice<Choice>(text); });
-    }
-
-    template <class Count>
-    void count(const std::string& name, const std::string& help, auto& target) {
-        add(name, "N", help,
-            [&target](const std::string& text) { target = parse_count<Count>(text); });
-    }
-
-    void real(const std::string& name, const std::string& help, auto& target) {
-        add(name, "X", help, [&target](const std::string& text) { target = parse_real(text); });
-    }
-
-private:
-    CLI::App& command_;
-    std::string heading_;
-};
 
 void add_file_options(CLI::App& command, Arguments& given) {
     DataFile& file = given.file;
@@ -143,7 +37,8 @@ void add_file_options(CLI::App& command, Arguments& given) {
 
 void add_column_options(CLI::App& command, Arguments& given, bool training) {
     DataOptions& data = given.data;
-    Group group(command, "Columns (by name, or by number from 1; lists take commas)");
+    const std::string heading = "Columns (by name, or by number from 1; lists take commas)";
+    Group group(command, heading);
     group.text(
         "--label", "COL",
         training ? "The column to predict [the last]" : "The column of labels [as in training]",
@@ -152,8 +47,7 @@ void add_column_options(CLI::App& command, Arguments& given, bool training) {
     group.list("--ignore", "COLS", "Leave these columns out", data.ignore);
 
     // The model settles these for new data. They stay legal so that train's options can be reused.
-    Group settled(command,
-                  training ? "Columns (by name, or by number from 1; lists take commas)" : "");
+    Group settled(command, training ? heading : "");
     settled.list("--categorical", "COLS", "Treat these columns' numbers as categories",
                  data.categorical);
     settled.list("--text", "COLS", "Treat these columns as free text, with a feature for each word",
@@ -170,31 +64,17 @@ void add_column_options(CLI::App& command, Arguments& given, bool training) {
               data.classes);
 }
 
-void parse_start(const std::string& text, Options& learner) {
-    if (text == "zeros" || text == "ones" || text == "random") {
-        learner.init = parse_choice<Init>(text);
-        return;
-    }
-    std::vector<std::string> items;
-    parse_list(text, items);
-    if (items.size() == 1)
-        throw OptionError(
-            fmt::format("expected zeros, ones, random or W1,…,B, found {}", in_quotes(text)));
-    learner.init = Init::given;
-    for (const std::string& item : items) learner.given_weights.push_back(parse_real(item));
-}
-
 void add_learner_options(CLI::App& command, Options& learner) {
-    Group group(command, "Learner (the table below has the defaults)");
+    Group group(command, "Learner (the tables below have the models and the defaults)");
     group.add("--algorithm", "NAME", list_choices<Algorithm>(", ") + " [averaged]",
               [&](const std::string& text) { learner.algorithm = parse_choice<Algorithm>(text); });
-    group.count<std::uint64_t>("--epochs", "The most passes; 0 keeps the starting weights",
-                               learner.epochs);
+    group.count<std::uint64_t>(
+        "--epochs", "The most passes over the rows; 0 keeps the starting weights", learner.epochs);
     group.count<std::uint64_t>("--max-updates", "The most updates, for each class in ovr",
                                learner.max_updates);
-    group.real("--rate", "The size of a step [1]", learner.rate);
+    group.real("--rate", "The learning rate: the size of a step [1]", learner.rate);
     group.real("--margin", "Also update on rows that are right by less than this", learner.margin);
-    group.add("--order", "NAME", list_choices<Order>(", "),
+    group.add("--order", "NAME", "The order of rows: " + list_choices<Order>(", "),
               [&](const std::string& text) { learner.order = parse_choice<Order>(text); });
     group.add("--init", "START", "zeros, ones, random, or the weights and bias as W1,...,B [zeros]",
               [&](const std::string& text) { parse_start(text, learner); });
@@ -229,32 +109,20 @@ void settle_kernel(const CLI::App& train, Options& learner) {
                         "and no other --algorithm)",
                         name, name_of(learner.algorithm)));
     }
+    if (learner.kernel.kind == KernelKind::linear && train.count("--gamma") != 0)
+        throw OptionError("--gamma is for --kernel poly or rbf");
     if (learner.kernel.kind != KernelKind::poly &&
         train.count("--degree") + train.count("--coef0") != 0) {
         throw OptionError("--degree and --coef0 are for --kernel poly");
     }
 }
 
-std::string defaults_table() {
-    Grid grid = {{"  algorithm", "scale", "order", "margin", "multiclass", "budget"}};
-    for (const char* name : choices(Algorithm{})) {
-        const LearnerDefaults& usual = defaults_of(parse_choice<Algorithm>(name));
-        const std::string budget = usual.updates != 0 ? counted(usual.updates, "update")
-                                   : usual.is_textbook()
-                                       ? "a second's work"
-                                       : fmt::format("{} to 1,000 epochs", usual.fewest_epochs);
-        grid.push_back({fmt::format("  {}", name), usual.is_textbook() ? "none" : "auto",
-                        std::string(name_of(usual.order)), number(usual.margin),
-                        std::string(name_of(usual.multiclass)), budget});
-    }
-    return "Defaults:\n" + aligned(grid) + '\n';
-}
-
 CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std::string& name,
-                      const std::string& help, const std::string& examples) {
+                      const std::string& help) {
     CLI::App& command = *app.add_subcommand(name, help)->group("Commands");
-    command.footer("Examples:\n" + examples);
+    command.footer(help_footer(name));
     command.callback([&given, which] { given.command = which; });
+    if (which == Command::demo) return command;
     const bool reads_model =
         which != Command::train && which != Command::cv && which != Command::separable;
     if (reads_model) {
@@ -274,15 +142,7 @@ CLI::App& add_command(CLI::App& app, Arguments& given, Command which, const std:
 }
 
 void add_commands(CLI::App& app, Arguments& given) {
-    CLI::App& train = add_command(
-        app, given, Command::train, "train", "Learn a model from a file",
-        "  rosenblatt train loans.csv --label approved --ignore id -o loans.model\n"
-        "  rosenblatt train points.txt --algorithm primal --trace\n"
-        "  rosenblatt train rings.csv --kernel rbf --plot rings.svg --report rings.html\n"
-        "  rosenblatt train clicks.csv.gz --stream --resume clicks.model --epochs 2 -o "
-        "clicks.model\n"
-        "  rosenblatt train news.train.svm.xz --test news.test.svm.xz\n"
-        "  rosenblatt train train-images.gz --labels train-labels.gz -o digits.model");
+    CLI::App& train = add_command(app, given, Command::train, "train", "Learn a model from a file");
     Group outputs(train, "Options");
     outputs.text("-o,--output", "MODEL", "Save the model to this file", given.output_path);
     outputs.text("--test", "DATA", "Also evaluate the model on this file", given.test_path);
@@ -294,23 +154,16 @@ void add_commands(CLI::App& app, Arguments& given) {
     outputs.text("--resume", "MODEL", "Go on from this model, for --epochs more",
                  given.resume_path);
     add_learner_options(train, given.learner);
-    train.footer(defaults_table() + train.get_footer());
 
     CLI::App& cv = add_command(app, given, Command::cv, "cv",
-                               "Estimate accuracy on new rows, by cross-validation",
-                               "  rosenblatt cv loans.csv --label approved\n  rosenblatt cv "
-                               "loans.csv --kernel rbf --folds 10 --seed 1");
+                               "Estimate accuracy on new rows, by cross-validation");
     Group(cv, "Options")
         .count<std::size_t>("--folds", "The number of parts, each held out in turn [5]",
                             given.folds);
     add_learner_options(cv, given.learner);
-    cv.footer(defaults_table() + cv.get_footer());
 
-    CLI::App& predict =
-        add_command(app, given, Command::predict, "predict", "Predict a label for each row, as CSV",
-                    "  rosenblatt predict loans.model applicants.csv -o decisions.csv\n"
-                    "  rosenblatt predict loans.model applicants.csv --keep id --proba --explain\n"
-                    "  echo 5.1,3.5,1.4,0.2 | rosenblatt predict iris.model -");
+    CLI::App& predict = add_command(app, given, Command::predict, "predict",
+                                    "Predict a label for each row, as CSV");
     Group(predict, "Options")
         .text("-o,--output", "FILE", "Write to this file [standard output]", given.output_path);
 
@@ -321,23 +174,17 @@ void add_commands(CLI::App& app, Arguments& given) {
     predict.add_flag("--explain", given.wanted.explanations,
                      "Add the columns that pushed each decision most");
 
-    CLI::App& eval = add_command(
-        app, given, Command::eval, "eval", "Measure a model's accuracy on labelled rows",
-        "  rosenblatt eval loans.model last-year.csv\n"
-        "  rosenblatt eval digits.model test-images.gz --labels test-labels.gz --json");
+    CLI::App& eval = add_command(app, given, Command::eval, "eval",
+                                 "Measure a model's accuracy on labelled rows");
     for (CLI::App* command : {&predict, &eval}) {
         Group(*command, "Options")
             .real("--threshold", "Predict the second of two classes above this probability [0.5]",
                   given.wanted.threshold);
     }
-    add_command(app, given, Command::show, "show", "Print a model's classes and weights",
-                "  rosenblatt show loans.model\n  rosenblatt show loans.model --json");
+    add_command(app, given, Command::show, "show", "Print a model's classes and weights");
 
-    CLI::App& separable =
-        add_command(app, given, Command::separable, "separable",
-                    "Prove whether a plane can separate the classes",
-                    "  rosenblatt separable sonar.csv -o sonar.model\n"
-                    "  rosenblatt separable iris.csv --classes versicolor,virginica --json");
+    CLI::App& separable = add_command(app, given, Command::separable, "separable",
+                                      "Prove whether a plane can separate the classes");
     separable.add_flag("--no-bound", given.no_bound,
                        "Skip the largest margin and Novikoff's bound");
     Group limits(separable, "Options");
@@ -350,8 +197,7 @@ void add_commands(CLI::App& app, Arguments& given) {
         Group(*command, "Options")
             .text("--plot", "FILE.svg", "Draw the rows and the boundary", given.plot_path);
     }
-    train.add_flag("--animate", given.animate, "In that picture, move the line update by update")
-        ->needs("--plot");
+    train.add_flag("--animate", given.animate, "With --plot, move the line update by update");
     for (CLI::App* command : {&train, &cv}) {
         Group(*command, "Options")
             .text("--report", "FILE.html", "Write a page with the summary, pictures and a player",
@@ -359,8 +205,7 @@ void add_commands(CLI::App& app, Arguments& given) {
     }
 
     CLI::App& demo =
-        *app.add_subcommand("demo", "Run a worked example, or list them")->group("Commands");
-    demo.callback([&given] { given.command = Command::demo; });
+        add_command(app, given, Command::demo, "demo", "Run a worked example, or list them");
     demo.add_option("NAME", given.demo, "Without it, the demos are listed")->type_name("");
     demo.add_flag("--data", given.demo_data, "Print the demo's data as CSV, and run nothing");
     Group(demo, "Options")
@@ -369,10 +214,52 @@ void add_commands(CLI::App& app, Arguments& given) {
     Group(demo, "Options")
         .text("--report", "FILE.html", "Write the report of the demo's main training",
               given.report_path);
-    demo.get_option("--data")->excludes("--report");
-    demo.footer(
-        "Examples:\n  rosenblatt demo book\n  rosenblatt demo iris --report iris.html\n  "
-        "rosenblatt demo iris --data > iris.csv");
+}
+
+void check_combinations(const Arguments& given) {
+    if (given.animate && given.plot_path.empty())
+        throw OptionError("--animate needs --plot, to name the picture");
+    if (!given.test_labels_path.empty() && given.test_path.empty())
+        throw OptionError("--test-labels needs --test, to name the file that they belong to");
+    if (given.file.path == "-" && given.test_path == "-")
+        throw OptionError("only one file can be standard input");
+    if (given.demo_data && !(given.report_path + given.output_path).empty())
+        throw OptionError("--data prints the data and runs nothing, so it takes no -o or --report");
+    check_output_names(given);
+}
+
+std::vector<Syntax> syntax_of(const CLI::App& app) {
+    std::vector<Syntax> all;
+    for (const CLI::App* command : app.get_subcommands({})) {
+        Syntax& syntax = all.emplace_back(Syntax{command->get_name(), {}});
+        for (const CLI::Option* option : command->get_options()) {
+            for (const std::string& name : option->get_lnames())
+                syntax.options.push_back("--" + name);
+            for (const std::string& name : option->get_snames())
+                syntax.options.push_back("-" + name);
+        }
+    }
+    return all;
+}
+
+/// A stray word comes first, since it often causes what else is wrong.
+[[noreturn]] void reject(const CLI::App& app, const CLI::ParseError& error, const char* last_word) {
+    const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands()[0];
+    const std::string name = &command == &app ? "" : command.get_name();
+    std::vector<std::string> strays = app.remaining(true);
+    std::erase(strays, "--");
+    std::string problem = printable(error.what());
+    if (!strays.empty()) {
+        problem = explain_stray(strays[0], app.remaining_size() != 0 ? "" : name, syntax_of(app));
+    } else if (error.get_name() == "ArgumentMismatch") {
+        problem = printable(last_word) + " needs a value";
+    } else if (error.get_name() == "RequiredError") {
+        problem = fmt::format("a file is missing from: rosenblatt {}{}{}", name,
+                              command.get_option_no_throw("MODEL") != nullptr ? " MODEL" : "",
+                              command.get_option_no_throw("DATA") != nullptr ? " DATA" : "");
+    }
+    throw OptionError(
+        fmt::format("{}\n  (see rosenblatt {}--help)", problem, name.empty() ? "" : name + " "));
 }
 
 /// Options that aren't given keep the values that they have in `given`.
@@ -385,12 +272,7 @@ std::optional<Arguments> parse_over(Arguments given, int count, const char* cons
     app.set_version_flag("--version", "rosenblatt " ROSENBLATT_VERSION);
     app.require_subcommand(0, 1);
     add_commands(app, given);
-    app.footer(
-        "Examples:\n"
-        "  rosenblatt train loans.csv -o loans.model\n"
-        "  rosenblatt predict loans.model applicants.csv\n"
-        "  rosenblatt demo book\n"
-        "  rosenblatt train --help");
+    app.footer(help_footer(""));
     try {
         app.parse(count, words);
     } catch (const CLI::CallForVersion& version) {
@@ -400,19 +282,22 @@ std::optional<Arguments> parse_over(Arguments given, int count, const char* cons
         print(app.help());
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
-        const auto chosen = app.get_subcommands();
-        throw OptionError(fmt::format("{}\n  (see rosenblatt {}--help)", printable(error.what()),
-                                      chosen.empty() ? "" : chosen[0]->get_name() + " "));
+        reject(app, error, words[count - 1]);
     }
     if (app.get_subcommands().empty()) throw OptionError("a command is needed\n\n" + app.help());
     if (given.command == Command::train || given.command == Command::cv)
         settle_kernel(*app.get_subcommands()[0], given.learner);
+    check_combinations(given);
     return given;
 }
 
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+    if (count > 1 && std::string_view(words[1]) == "help") {
+        const std::array asking = {words[0], count > 2 ? words[2] : "--help", "--help"};
+        return parse_over({}, asking.size(), asking.data());
+    }
     std::optional<Arguments> given = parse_over({}, count, words);
     if (!given || given->resume_path.empty()) return given;
     Arguments saved;

@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 #include "console.hpp"
 #include "interruption.hpp"
 #include "io/bytes.hpp"
+#include "io/file_names.hpp"
+#include "io/numbers.hpp"
 #include "rosenblatt/rosenblatt.hpp"
 #include "support/text.hpp"
 #include "views.hpp"
@@ -22,6 +26,18 @@ auto with_progress(Job job) {
 
 void tell_notes(const Reading& reading, const std::string& prefix = "") {
     for (const std::string& note : reading.notes) tell(prefix + note);
+}
+
+Model load_model(const Arguments& given) {
+    try {
+        return load(given.model_path);
+    } catch (const InputError& error) {
+        if (!is_table_name(given.model_path) && !given.file.path.ends_with(".model")) throw;
+        throw InputError(fmt::format("{}\n  ({})", error.what(),
+                                     given.command == Command::show
+                                         ? "rosenblatt train DATA -o MODEL makes one"
+                                         : "the model comes first, and then the data"));
+    }
 }
 
 Evaluation evaluate_file(const Model& model, const DataFile& file, const Arguments& given,
@@ -90,13 +106,14 @@ void run_separable(const Arguments& given) {
 }
 
 void run_train(const Arguments& given) {
-    if (given.file.path == "-" && given.test_path == "-")
-        throw OptionError("only one file can be standard input");
     check_files(given);
     // A misspelt name is found before the training.
     for (const std::string& path : {given.test_path, given.test_labels_path}) {
-        if (!path.empty() && path != "-" && access(path.c_str(), R_OK) != 0)
-            throw_errno("open", path);
+        if (path.empty() || path == "-" || access(path.c_str(), R_OK) == 0) continue;
+        if (errno != ENOENT || !parse_number(path)) throw_errno("open", path);
+        throw OptionError(
+            "--test takes a file, and not a share of the rows\n  (to test on rows held out from "
+            "one file, use rosenblatt cv)");
     }
     InterruptWatch watch;
     const Course course = {drawing_for(given), given.stream, given.resumed.get()};
@@ -138,7 +155,7 @@ void run_cv(const Arguments& given) {
 void run_predict(const Arguments& given) {
     const std::string output = given.output_path.empty() ? "-" : given.output_path;
     check_outputs({output}, {given.model_path, given.file.path, given.file.labels_path});
-    const Model model = load(given.model_path);
+    const Model model = load_model(given);
     const unsigned threads = given.learner.threads;
     if (!given.json) {
         tell_notes(with_progress([&](const auto& progress) {
@@ -157,14 +174,14 @@ void run_predict(const Arguments& given) {
 void run_eval(const Arguments& given) {
     check_files(given);
     const Evaluation evaluation =
-        evaluate_file(load(given.model_path), given.file, given, drawing_for(given));
+        evaluate_file(load_model(given), given.file, given, drawing_for(given));
     write_plot(evaluation.picture, given);
     tell_notes(evaluation.reading);
     print(given.json ? evaluation_json(evaluation) : evaluation_text(evaluation, given));
 }
 
 void run_show(const Arguments& given) {
-    const Model model = load(given.model_path);
+    const Model model = load_model(given);
     print(given.json ? model_json(model) : model_text(model));
 }
 

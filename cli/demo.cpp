@@ -28,7 +28,11 @@ public:
             folder = (fs::temp_directory_path() / "rosenblatt-XXXXXX").string();
             if (mkdtemp(folder.data()) == nullptr) throw_errno("make", folder);
             temporary_ = fs::absolute(folder);
-        } else if (!fs::create_directories(folder) && !fs::is_empty(folder)) {
+        } else if (std::error_code error; !fs::create_directories(folder, error) && error) {
+            throw FileError(
+                fmt::format("cannot make the folder {}: {}", printable(folder), error.message()),
+                error.value());
+        } else if (!fs::is_empty(folder)) {
             throw OptionError(fmt::format("the folder {} isn't empty", in_quotes(folder)));
         }
         fs::current_path(folder);
@@ -111,7 +115,11 @@ std::string demo_list() {
 }  // namespace
 
 void run_demo(const Arguments& given) {
-    if (given.demo.empty() && !given.demo_data) return print(demo_list());
+    if (given.demo.empty()) {
+        if (!given.demo_data && given.report_path.empty() && given.output_path.empty())
+            return print(demo_list());
+        throw OptionError("a demo's name is needed; these are the demos:\n" + demo_list());
+    }
     const auto all = demos();
     const auto demo = std::find_if(all.begin(), all.end(),
                                    [&](const Demo& one) { return one.name == given.demo; });

@@ -33,7 +33,57 @@ def test_bad_usage_exits_with_2(options):
     assert options[0].strip("-") in error("train", IRIS, *options, status=2)
 
 
-def test_counts_are_decimal():
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("trian data", 'no command "trian"; did you mean train?'),
+        ("fit data", "did you mean train?"),
+        ("data.csv", "the commands are train, cv,"),
+        ("--json train data", "--json goes after the command"),
+        ("train data --epoch 5", "no option --epoch; did you mean --epochs?"),
+        ("train data --max_iter=5", "no option --max_iter; did you mean --epochs?"),
+        ("train data -epochs 5", "did you mean --epochs?"),
+        ("train data —epochs 5", "did you mean --epochs?"),
+        ("train data --zebra", "no option --zebra\n"),
+        ("cv data --plot a.svg", "no option --plot, which is for train, eval, separable"),
+        ("train data --features 1, 2", '"2" is one word too many'),
+        ("train data --epochs", "--epochs needs a value"),
+        ("train data -o --json", "-o: expected a value, found the option --json"),
+        ("train data --epochs 1 --epochs 2", "more than once"),
+        ("train data --epochs 1,5", "expected a whole number"),
+        ("train data --epochs 1e-1", "expected a whole number"),
+        ("train data --epochs 1e30", "expected at most"),
+        ("train data --threads 99999999999", "expected at most 4,294,967,295"),
+        ("train data --order random", "cyclic, shuffle, restart or random-mistake"),
+        ("train data --test 0.2", "use rosenblatt cv"),
+        ("train data --test-labels labels", "needs --test"),
+        ("train data --kernel linear --gamma 2", "--gamma is for"),
+        ("train data --plot a.PNG", "--plot writes an SVG picture"),
+        ("train data --report a.pdf", "--report writes a web page"),
+        ("train data -o decisions.csv", "-o writes a model"),
+        ("predict model data -o decisions.xlsx", "-o writes CSV"),
+        ("predict model", "missing from: rosenblatt predict MODEL DATA"),
+        ("demo --report a.html", "name is needed"),
+    ],
+)
+def test_a_slip_gets_advice_before_any_work(words, advice):
+    assert advice in error(*words.split(), status=2)
+    assert os.listdir() == []
+
+
+def test_data_in_the_place_of_the_model():
+    learn(IRIS)
+    assert "the model comes first" in error("predict", IRIS, "model")
+
+
+def test_help_is_also_a_command():
+    assert run("help").stdout == run("--help").stdout
+    assert run("help", "cv").stdout == run("cv", "--help").stdout
+
+
+def test_counts_as_people_write_them():
+    assert ask("train", IRIS, "--epochs", "1,000")["epochs"] == 1000
+    assert ask("train", IRIS, "--epochs", "1.5e2")["epochs"] == 150
     assert ask("train", IRIS, "--epochs", "010")["epochs"] == 10
 
 

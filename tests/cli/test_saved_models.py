@@ -33,7 +33,7 @@ def test_every_learner_has_a_saved_model():
             return json.loads(file.metadata()["options"])["algorithm"]
 
     refusal = error("train", "data", "--algorithm", "other", status=2)
-    learners = refusal.split("expected ")[1].split(",")[0].split(" or ")
+    learners = refusal.split("expected ")[1].split(", found")[0].replace(" or ", ", ").split(", ")
     assert set(map(algorithm, MODELS)) == set(learners)
 
 
