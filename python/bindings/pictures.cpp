@@ -3,6 +3,7 @@
 
 #include "bindings.hpp"
 #include "frame.hpp"
+#include "io/file_names.hpp"
 #include "jobs/review.hpp"
 #include "lesson.hpp"
 #include "model/checked_rows.hpp"
@@ -94,7 +95,9 @@ void bind_pictures(nb::module_& module) {
     module.def("draw_model", draw_model, "form"_a, "model"_a, "report"_a, "x"_a.none(),
                "table"_a.none(), "day_first"_a.none(), "labels"_a, "weights"_a.none());
     module.def("draw_verdicts", draw_verdicts);
-    module.def("write_file", [](const std::filesystem::path& path, const std::string& text) {
+    module.def("write_file", [](const std::filesystem::path& path, const std::string& text,
+                                const std::string& kind) {
+        require_fitting_name(path.string(), "save writes " + kind);
         write_file(path.string(), text);
     });
 }

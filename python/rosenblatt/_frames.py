@@ -1,6 +1,9 @@
 """Hands a pandas or polars frame to the core's encoder, which reads it as it would a CSV file."""
 
+import re
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -15,6 +18,26 @@ Column = NDArray[np.float64] | tuple[NDArray[np.int32], list[str]]
 Frame = tuple[list[str], list[Column], int]
 
 
+# The core's advice names the command line's options.
+_ADVICE = {
+    r"--categorical ('?)(.*)\1\)$": r'categorical=["\2"])',
+    "--dates dmy or --dates mdy": "day_first=True or day_first=False",
+    r"\(give the decimal mark with --.*": "(convert the column to numbers first)",
+    r"\(name the column that holds the classes with --label": "(y must hold the classes",
+}
+
+
+@contextmanager
+def advice_for_python() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        message = str(error)
+        for option, parameter in _ADVICE.items():
+            message = re.sub(option, parameter, message)
+        raise ValueError(message) from None
+
+
 def is_frame(X: Any) -> bool:
     return hasattr(X, "columns") and hasattr(X, "to_numpy")
 
@@ -24,12 +47,16 @@ def _spell(value: Any) -> str:
 
 
 def as_column(values: Any) -> Column:
+    is_polars = hasattr(values, "rank") and not hasattr(values, "factorize")
+    if str(values.dtype).startswith(("timedelta", "Duration", "duration")):
+        # In days, as dates are.
+        return compact(np.asarray(values, "m8[us]") / np.timedelta64(1, "D"), np.float64)
     if hasattr(values, "factorize"):  # pandas
         if values.dtype.kind in "iuf":
             return compact(values.to_numpy(np.float64, na_value=np.nan), np.float64)
         places, distinct = values.factorize()
         return compact(places, np.int32), [_spell(value) for value in distinct]
-    if hasattr(values, "rank") and not values.dtype.is_numeric():  # polars
+    if is_polars and not values.dtype.is_numeric():
         texts = values.cast(str).fill_null("")
         distinct = texts.unique()
         places = texts.replace_strict(distinct, np.arange(len(distinct), dtype=np.int32))
@@ -48,7 +75,10 @@ def as_frame(X: Any) -> Frame:
             raise TypeError("expected a frame or a dense array, and not a sparse matrix")
         array = X if isinstance(X, np.ndarray) else np.array(X, dtype=object)
         if array.ndim != 2:
-            raise ValueError(f"Expected a frame or a 2D array, got {array.ndim}D instead")
+            raise ValueError(
+                f"Expected a frame or a 2D array, got a {type(X).__name__} instead\n  (for one "
+                "row, pass frame.iloc[[i]] or DataFrame([row]); for one column, frame[[name]])"
+            )
         return [], [as_column(column) for column in array.T], len(array)
     names = list(X.columns)
     columns = [X.iloc[:, j] for j in range(len(names))] if hasattr(X, "iloc") else X.get_columns()
@@ -56,10 +86,21 @@ def as_frame(X: Any) -> Frame:
     return names if named else [], [as_column(column) for column in columns], len(X)
 
 
+def coded_categories(X: Any) -> list[int]:
+    """The columns of numbers that a pandas frame declares to be categories, in no order."""
+    return [
+        j
+        for j, dtype in enumerate(X.dtypes if hasattr(X, "iloc") else ())
+        if dtype.name == "category" and not dtype.ordered and dtype.categories.dtype.kind in "iuf"
+    ]
+
+
 def predict(
     model: _core.Model, X: Any, day_first: bool | None, threads: int
 ) -> tuple[_labels.Labels, NDArray[np.float64]]:
-    labels, scores, notes = _core.predict_frame(model, as_frame(X), day_first, threads)
+    frame = as_frame(X)
+    with advice_for_python():
+        labels, scores, notes = _core.predict_frame(model, frame, day_first, threads)
     for note in notes:
         if "unseen" in note:
             warnings.warn(note, stacklevel=4)

@@ -21,7 +21,7 @@ class Picture:
         return self.svg
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        _core.write_file(path, self.svg)
+        _core.write_file(path, self.svg, "an SVG picture (.svg)")
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Page:
         )
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        _core.write_file(path, self.html)
+        _core.write_file(path, self.html, "a web page (.html)")
 
 
 def known_labels(

@@ -109,6 +109,10 @@ def separability(
     >>> xor.separable, xor.witness_rows.tolist(), xor.witness_weights
     (False, [0, 1, 2, 3], array([0.5, 0.5, 0.5, 0.5]))
     """
+    if work is not None:
+        if not 0 <= work < 2**64:
+            raise ValueError(f"work must be a number from 0 to 2**64, or None; got {work!r}")
+        work = int(work)
     lesson, classes, _ = _read(X, y)
     overall, verdicts = _core.separability(lesson, len(classes), str(classes[0]), bool(bound), work)
     names = dict(enumerate(classes.tolist()))

@@ -1,5 +1,6 @@
 import json
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -17,9 +18,26 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 
-def _as_given(columns: Any) -> list[str]:
-    """The core takes a column by name, or by its number from 1."""
-    return [c if isinstance(c, str) else str(c + 1) for c in ([] if columns is None else columns)]
+def _for_core(columns: Any, names: list[str], width: int, added: Iterable[str]) -> list[str]:
+    """Columns given by name, by place or by a mask, as names or numbers from 1.
+
+    None may be taken for one of the columns that are `added` to the frame.
+    """
+    chosen = [] if columns is None else list(columns)
+    if len(chosen) == width and all(isinstance(c, bool | np.bool_) for c in chosen):
+        chosen = np.flatnonzero(chosen).tolist()
+    hidden = {name.casefold() for name in added} - {name.casefold() for name in names}
+    found = []
+    for column in chosen:
+        if isinstance(column, str) and column.casefold() not in hidden:
+            found.append(column)
+        elif type(column) is not bool and column in range(-width, width):
+            place = int(column) % width
+            # To the core, a number is first of all a name.
+            found.append(names[place] if str(place + 1) in names else str(place + 1))
+        else:
+            raise ValueError(f"the frame has no column {column!r}")
+    return found
 
 
 class TableClassifier(Classifier):
@@ -33,7 +51,8 @@ class TableClassifier(Classifier):
     estimator : estimator or None, default=None
         Says how to learn, and is itself left unfitted. None is `AveragedPerceptron()`.
     categorical, text, ignore : list of column names or None, default=None
-        Columns to treat as categories, to treat as free text, and to leave out.
+        Columns to treat as categories, to treat as free text, and to leave out. Places from 0,
+        or a mask, do as well. A column of pandas' unordered `category` type is one already.
     scale : {"auto", "none"} or None, default=None
         Whether to standardise the numbers. None follows the command line's default for the learner.
     day_first : bool or None, default=None
@@ -103,32 +122,39 @@ class TableClassifier(Classifier):
             raise ValueError(
                 "TableClassifier doesn't hold rows out, so early_stopping must be False"
             )
+        if isinstance(y, str):
+            raise ValueError(
+                f"y must be the labels, not a name: pass frame.drop(columns={y!r}), frame[{y!r}]"
+            )
         names, columns, rows = _frames.as_frame(X)
         weights = as_weights(sample_weight, rows)
         classes, labels = _labels.find_classes(
             _labels.as_vector(y, rows, "TableClassifier"), weights
         )
         spellings = [str(label) for label in classes]
-        settings: dict[str, Any] = {
-            **{name: _as_given(getattr(self, name)) for name in ("ignore", "categorical", "text")},
-            "weight": "",
-            "scale": self.scale,
-            "day_first": self.day_first,
-            "classes": spellings,
-        }
         # The core takes the weights and the labels as further columns.
         added: dict[str, _frames.Column] = {}
+        weight_name = ""
         if weights is not None:
             added["sample weight"] = weights
-            settings["weight"] = "sample weight" if names else str(len(columns) + 1)
+            weight_name = "sample weight" if names else str(len(columns) + 1)
         label_name = getattr(y, "name", None)
         added[label_name if isinstance(label_name, str) and label_name else "label"] = (
             labels,
             spellings,
         )
+        settings: dict[str, Any] = {
+            name: _for_core(getattr(self, name), names, len(columns), added)
+            for name in ("ignore", "categorical", "text")
+        }
+        settings["categorical"] += _for_core(_frames.coded_categories(X), names, len(columns), ())
+        settings.update(
+            weight=weight_name, scale=self.scale, day_first=self.day_first, classes=spellings
+        )
         frame = [*names, *added] if names else [], [*columns, *added.values()], rows
         options = learner._options_for_call(learner._checked_options(), classes)
-        model, report, self.notes_ = _core.train_on_frame(frame, options, settings)
+        with _frames.advice_for_python():
+            model, report, self.notes_ = _core.train_on_frame(frame, options, settings)
 
         self.classes_, self.n_features_in_ = classes, len(columns)
         self.__dict__.pop("feature_names_in_", None)
@@ -136,6 +162,12 @@ class TableClassifier(Classifier):
             self.feature_names_in_ = np.array(names, dtype=object)
         self._keep_report(report, learner.trace)
         self._take_model(model)
+        if label_name in names and label_name in self.columns_ and np.array_equal(X[label_name], y):
+            warnings.warn(
+                f"y is also the column {label_name!r} of X, so the model has learnt to copy it; "
+                "drop that column from X",
+                stacklevel=2,
+            )
         return self
 
     def _take_model(self, model: _core.Model) -> None:

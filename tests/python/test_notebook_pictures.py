@@ -111,3 +111,9 @@ def test_rows_that_dont_fit_are_refused():
         rosenblatt.separability(X[:100], Y[:100]).plot(X[:100] * [1, 2], Y[:100])
     with pytest.raises(ValueError, match="not the rows"):
         rosenblatt.separability(X[50:], Y[50:]).plot(X[95:105], Y[95:105])
+
+
+def test_a_picture_is_not_saved_under_the_name_of_another_format():
+    with pytest.raises(ValueError, match="SVG"):
+        rosenblatt.AveragedPerceptron().fit(X, Y).plot(X, Y).save("picture.png")
+    assert not Path("picture.png").exists()

@@ -153,3 +153,9 @@ def test_undecided_says_what_ran_out():
     assert result.separable is None
     assert "budget of work ran out; the best plane found misclassifies" in result.reason
     assert "precision" in separability([[1], [np.nextafter(1, 2)]], [0, 1]).reason
+
+
+def test_work_may_be_written_as_a_float():
+    assert separability([[0], [1]], [0, 1], work=1e9)
+    with pytest.raises(ValueError, match="work must be"):
+        separability([[0], [1]], [0, 1], work=-1)

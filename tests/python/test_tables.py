@@ -1,4 +1,5 @@
 import pickle
+from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
@@ -122,3 +123,40 @@ def test_probabilities_survive_batches_and_files():
     assert log_loss(y[2000:], model.predict_proba(X[2000:])) < 0.95
     model.save(Path("model"))
     assert np.array_equal(rosenblatt.load("model").predict_proba(X), model.predict_proba(X))
+
+
+def test_columns_by_place_or_by_mask():
+    frame = pd.DataFrame({"2": [1, 2, 3, 4], "1": [5, 1, 2, 2], "z": [0, 1, 0, 1]})
+    y = pd.Series([0, 0, 1, 1], name="y")
+    for chosen, left in (([0], "1z"), ([-1], "21"), (frame.columns == "1", "2z")):
+        assert "".join(TableClassifier(ignore=chosen).fit(frame, y).columns_) == left
+    for absent in (3, "y", 0.5):
+        with pytest.raises(ValueError, match=f"no column '?{absent}"):
+            TableClassifier(ignore=[absent]).fit(frame, y)
+
+
+def test_a_frames_own_types_are_respected():
+    waits = [timedelta(hours=hours) for hours in (6, 12, 48, 30)] + [None]
+    y = [0, 0, 1, 1, 0]
+    in_days = TableClassifier().fit(pd.DataFrame({"wait": [0.25, 0.5, 2, 1.25, None]}), y)
+    for frame in (pd.DataFrame({"wait": waits}), pl.DataFrame({"wait": waits})):
+        assert TableClassifier().fit(frame, y).coef_ == in_days.coef_
+    codes = [10, 20, 30, 30, 10]
+    frame = pd.DataFrame(
+        {"zip": pd.Categorical(codes), "size": pd.Categorical(codes, ordered=True)}
+    )
+    assert TableClassifier().fit(frame, y).columns_ == {"zip": "category", "size": "number"}
+
+
+def test_slips_get_advice_in_pythons_terms():
+    frame = pd.DataFrame({"net pay": ["1", "2", "12k"], "day": "03/04/2025", "y": [0, 1, 1]})
+    with pytest.raises(ValueError, match=r'pass categorical=\["net pay"\]\)'):
+        TableClassifier().fit(frame[["net pay"]], frame.y)
+    with pytest.raises(ValueError, match="day_first=True or day_first=False"):
+        TableClassifier().fit(frame[["day"]], frame.y)
+    with pytest.raises(ValueError, match="not a name"):
+        TableClassifier().fit(frame, "y")
+    with pytest.warns(UserWarning, match="also the column 'y'"):
+        model = TableClassifier().fit(frame[["y"]], frame.y)
+    with pytest.raises(ValueError, match="for one row"):
+        model.predict(frame.iloc[0])
