@@ -9,6 +9,7 @@ endif()
 option(ROSENBLATT_TESTS "Build the tests and the example" OFF)
 option(ROSENBLATT_FUZZ "Link the fuzzers among the tests, with clang's libFuzzer" OFF)
 option(ROSENBLATT_BENCH "Build the benchmark's door to the C++ API" OFF)
+option(ROSENBLATT_UNITY "Compile each folder as one source, which is quicker from scratch" OFF)
 option(ROSENBLATT_WERROR "Make compiler warnings errors" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -28,6 +29,17 @@ function(rosenblatt_configure target)
     -fno-semantic-interposition
     -Wall -Wextra -Wshadow -Wconversion -Wsign-conversion
     $<$<BOOL:${ROSENBLATT_WERROR}>:-Werror>)
+  if(ROSENBLATT_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    # Highway has its source include itself, once for each instruction set.
+    list(FILTER sources EXCLUDE REGEX "/simd/[^/]*$")
+    foreach(source IN LISTS sources)
+      if(source MATCHES "([^/]+)/[^/]+$")
+        set_source_files_properties("${source}" PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+      endif()
+    endforeach()
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 reports overlaps in std::string's own operators.
     target_compile_options(${target} PRIVATE -Wno-restrict)

@@ -58,7 +58,6 @@ fuzz:
 	done
 
 CPP_FILES = $(shell git ls-files -co --exclude-standard '*.cpp' '*.hpp')
-TIDY = xargs -n 1 -P $(JOBS) clang-tidy --quiet
 
 lint: python
 	@scripts/install-packages libgtest-dev clang-format clang-tidy
@@ -67,8 +66,7 @@ lint: python
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/mypy
-	@echo $(filter-out python/%,$(filter %.cpp,$(CPP_FILES))) | $(TIDY) -p build/release
-	@echo $(filter python/%.cpp,$(CPP_FILES)) | $(TIDY) -p build/python
+	@scripts/tidy -j $(JOBS) -p build/release -p build/python $(filter %.cpp,$(CPP_FILES))
 
 format: $(VENV)/ready
 	@clang-format -i $(CPP_FILES)
