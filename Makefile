@@ -8,7 +8,7 @@ CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 
 .PHONY: build demo test test-oldest test-arm sanitize sanitize-threads fuzz lint format bench \
-	clean configure python
+	clean configure python build-sanitize build-sanitize-threads
 
 build: configure
 	cmake --build --preset release --target rosenblatt_cli
@@ -36,11 +36,13 @@ test-arm:
 	scripts/test-arm
 
 # The second runs the tests that have "Thread" in their names.
-sanitize sanitize-threads:
-	@scripts/install-packages $(BUILD_PACKAGES) libgtest-dev
-	cmake --preset $@ --log-level=WARNING $(CMAKE_FLAGS)
-	cmake --build --preset $@ --target rosenblatt_tests and_gate
+sanitize sanitize-threads: %: build-%
 	ctest --preset $@ -j $(JOBS)
+
+build-sanitize build-sanitize-threads: build-%:
+	@scripts/install-packages $(BUILD_PACKAGES) libgtest-dev
+	cmake --preset $* --log-level=WARNING $(CMAKE_FLAGS)
+	cmake --build --preset $* --target rosenblatt_tests and_gate
 
 # Each reader in turn. The corpus grows from run to run, and a finding is left in build/fuzz.
 READERS ?= csv libsvm idx model

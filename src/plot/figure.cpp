@@ -11,12 +11,12 @@ namespace rosenblatt {
 namespace plot {
 namespace {
 
-constexpr double margin = 16;
+constexpr double inset = 16;
 constexpr double title_height = 38;
 
 std::string title_line(const Figure& figure, std::string_view title) {
     // Bold letters are about a point wider.
-    return text_at({margin, -10}, shortened(title, figure.width - 2 * margin, 18),
+    return text_at({inset, -10}, shortened(title, figure.width - 2 * inset, 18),
                    R"(class="title" font-size="17" font-weight="bold")");
 }
 
@@ -33,8 +33,8 @@ Block above_notes(const Figure& figure, std::string markup, const std::vector<st
     double height = figure.height;
     for (const std::string& note : notes) {
         // The guess at a text's width is too generous for running prose.
-        for (const std::string& line : lines_within(note, figure.width - 2 * margin, 0.95 * font))
-            markup += text_at({margin, height += 19}, line, style);
+        for (const std::string& line : lines_within(note, figure.width - 2 * inset, 0.95 * font))
+            markup += text_at({inset, height += 19}, line, style);
     }
     return {moved_to({0, title_height}, markup), title_height + height + 12};
 }
