@@ -31,7 +31,7 @@ std::vector<double> gram_matrix(const Matrix& matrix, const std::vector<std::uin
 
 }  // namespace
 
-Learnt learn_dual(const Task& task) {
+Learnt learn_as(Learner<named("dual")>, const Task& task) {
     const Batch& batch = task.batch;
     const std::vector<std::size_t> rows = batch.row_numbers({batch.size(), Order::cyclic, 0, 0});
     DualForm dual = {{rows.begin(), rows.end()},

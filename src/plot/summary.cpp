@@ -30,6 +30,12 @@ std::string wrapped(const std::vector<std::string>& parts) {
     return text;
 }
 
+std::string describe_file(const std::string& path, const Reading& reading) {
+    if (path.empty()) return counted(reading.rows, "row");
+    return fmt::format("{}: {}, {}", path == "-" ? "standard input" : printable(path),
+                       counted(reading.rows, "row"), reading.format);
+}
+
 std::string describe_classes(const Evaluation& evaluation) {
     constexpr std::size_t most = 30;
     std::vector<std::string> parts;
@@ -152,12 +158,6 @@ std::string weighted_sum(const LinearModel& planes, std::size_t k,
     return text;
 }
 
-std::string describe_file(const std::string& path, const Reading& reading) {
-    if (path.empty()) return counted(reading.rows, "row");
-    return fmt::format("{}: {}, {}", path == "-" ? "standard input" : printable(path),
-                       counted(reading.rows, "row"), reading.format);
-}
-
 void add_features(Facts& facts, const Schema& schema) {
     constexpr std::size_t most = 24;
     const auto* table = std::get_if<TableSchema>(&schema);
@@ -202,7 +202,7 @@ std::string describe_expansion(const Model& model) {
     if (expansion == nullptr) return "";
     const Kernel& kernel = expansion->kernel;
     const std::string vectors = counted(expansion->support.size(), "support vector");
-    if (model.options.algorithm == Algorithm::voted)
+    if (model.options.algorithm != Algorithm::kernel)
         return fmt::format("votes after each of {}, on {}",
                            counted(expansion->terms.size(), "step"), vectors);
     const std::string gamma = number(kernel.gamma.value_or(1), 6);
