@@ -122,6 +122,7 @@ Report LinearLearner::fit(const Parts& parts, std::uint64_t epochs,
                           const ProgressCallback& progress) {
     Batch batch = check({Dense<double>{{}, 0, features_}, {}});
     Run run(batch, options_, plane_count(classes_), epochs, progress);
+    run.is_in_parts = true;
     const auto with_weights = [&](auto use) {
         std::visit([&](const auto& matrix) { use(weights_for(matrix)); }, batch.rows());
     };

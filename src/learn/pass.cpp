@@ -4,6 +4,7 @@
 #include <atomic>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "learn/crew.hpp"
 #include "learn/linear_visitor.hpp"
@@ -198,6 +199,13 @@ std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layou
     return shares;
 }
 
+/// On short rows the order is a tenth of the work, and the only part that needs no weights.
+bool is_worth_drawing_ahead(const Run& run) {
+    return run.options.order == Order::shuffle && run.has_whole_epochs_left() &&
+           run.batch.size() <= UINT32_MAX &&
+           threads_for(run.batch.size(), 1U << 16U, run.options.threads) > 1;
+}
+
 template <class T, class Matrix>
 void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlist<T>* shortlist) {
     const Batch& batch = run.batch;
@@ -207,8 +215,12 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
     const std::size_t block = std::clamp<std::size_t>(4 * work_per_thread / row_work, 1,
                                                       searches(run.options) ? 16 : largest_block);
     const bool is_listed = shortlist != nullptr && shortlist->prepare();
+    const auto order_of = [&](std::uint64_t pass) {
+        return RowOrder(batch.size(), run.options.order.value(), run.options.seed, pass);
+    };
+    std::optional<RowOrder> drawn = std::exchange(run.next_order, std::nullopt);
     const auto order = [&] {
-        return RowOrder(batch.size(), run.options.order.value(), run.options.seed, weights.passes);
+        return drawn && shares.size() == 1 ? std::move(*drawn) : order_of(weights.passes);
     };
     std::atomic<bool> failed = false;
 
@@ -243,13 +255,17 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
             });
         }
     }
-    const auto run_alone = [&](std::size_t share, unsigned worker) {
+    const auto run_task = [&](std::size_t share, unsigned worker) {
+        if (share == shares.size())
+            return run.next_order.emplace(order_of(weights.passes + 1)).draw_all();
         run_share(share, worker, [&](auto& walk, auto after_block) {
             is_listed ? walk.through(*shortlist, block, after_block)
                       : walk.through(order(), block, after_block);
         });
     };
-    parallel_for(shares.size(), static_cast<unsigned>(shares.size()), std::ref(run_alone));
+    const std::size_t tasks =
+        shares.size() == 1 && !is_listed && is_worth_drawing_ahead(run) ? 2 : shares.size();
+    parallel_for(tasks, static_cast<unsigned>(tasks), std::ref(run_task));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "learn/row_order.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 
@@ -44,9 +45,24 @@ RowOrder::RowOrder(std::size_t count, Order order, std::uint64_t seed, std::uint
     }
 }
 
+void RowOrder::draw_all() {
+    auto drawn = large_vector<std::uint32_t>(count_);
+    std::array<std::size_t, 1024> block{};
+    for (auto place = drawn.begin(); place != drawn.end();) {
+        place = std::transform(block.data(), block.data() + next(block), place,
+                               [](std::size_t row) { return static_cast<std::uint32_t>(row); });
+    }
+    drawn_ = std::move(drawn);
+    remaining_ = count_;
+}
+
 std::size_t RowOrder::next(std::span<std::size_t> out) {
     const std::size_t wanted = std::min(out.size(), remaining_);
     remaining_ -= wanted;
+    if (!drawn_.empty()) {
+        std::copy_n(drawn_.data() + (count_ - remaining_ - wanted), wanted, out.data());
+        return wanted;
+    }
     if (tables_.empty()) {
         std::iota(out.data(), out.data() + wanted, position_);
         position_ += wanted;

@@ -16,6 +16,10 @@ public:
     /// Writes as many of the next numbers as fit, and returns how many that was.
     std::size_t next(std::span<std::size_t> out);
 
+    /// Works out all the numbers now, which leaves `next` only to copy them. That takes four bytes
+    /// a row, so `count` must be under 2³².
+    void draw_all();
+
     [[nodiscard]] std::size_t remaining() const { return remaining_; }
 
 private:
@@ -26,6 +30,7 @@ private:
     std::uint32_t height_ = 0;
     /// For each of the two rounds: what a low part adds to the high one, and the other way round.
     std::vector<std::uint32_t> tables_;
+    std::vector<std::uint32_t> drawn_;
 };
 
 }  // namespace rosenblatt

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/learners.hpp"
 #include "rosenblatt/error.hpp"
 #include "rosenblatt/predictor.hpp"
 #include "support/text.hpp"
@@ -25,9 +26,7 @@ Run::Run(const Batch& rows, const Options& chosen, std::size_t planes, std::uint
         problem.updates_left = options.max_updates.value_or(problem.updates_left);
         if (problem.updates_left == 0) problem.stopped = StopReason::max_updates;
     }
-    const bool has_alpha =
-        options.algorithm == Algorithm::dual || options.algorithm == Algorithm::kernel;
-    if (options.trace && has_alpha && batch.size() <= few_rows)
+    if (options.trace && has_alpha(options) && batch.size() <= few_rows)
         alpha_.resize(planes * batch.size());
 }
 
@@ -65,7 +64,8 @@ Report Run::finish() {
         report_.stop_reason =
             std::max(report_.stop_reason, problem.stopped.value_or(StopReason::max_epochs));
     }
-    if (report_.stop_reason == StopReason::max_epochs && report_.epochs < epoch_limit)
+    if (report_.stop_reason == StopReason::max_epochs && is_last_epoch_ &&
+        report_.epochs < epoch_limit)
         report_.stop_reason = StopReason::interrupted;
     return std::move(report_);
 }
@@ -91,9 +91,7 @@ void Run::tell_progress(std::size_t work, double fraction) {
             static_cast<double>(*options.max_updates) * static_cast<double>(problems.size());
         done = std::max(done, static_cast<double>(report_.updates) / most);
     }
-    const bool resumable =
-        options.algorithm == Algorithm::primal || options.algorithm == Algorithm::averaged;
-    if (!progress_({"training", done, &report_, resumable ? &is_last_epoch_ : nullptr}))
+    if (!progress_({"training", done, &report_, can_resume(options) ? &is_last_epoch_ : nullptr}))
         throw Cancelled();
 }
 

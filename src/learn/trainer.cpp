@@ -1,12 +1,13 @@
 #include "rosenblatt/trainer.hpp"
 
 #include "learn/linear_learner.hpp"
+#include "model/learners.hpp"
 
 namespace rosenblatt {
 namespace {
 
 Options resumable(const Options& options) {
-    if (options.algorithm != Algorithm::primal && options.algorithm != Algorithm::averaged) {
+    if (!can_resume(options)) {
         throw OptionError(
             "a Trainer runs the primal and averaged algorithms; call learn for the others");
     }

@@ -49,6 +49,15 @@ consteval Algorithm named(std::string_view name) {
     return Algorithm{place};
 }
 
+/// Whether its weights and their sums are all that training needs to go on from.
+inline bool can_resume(const Options& options) {
+    return options.algorithm == Algorithm::primal || options.algorithm == Algorithm::averaged;
+}
+
+inline bool has_alpha(const Options& options) {
+    return options.algorithm == Algorithm::dual || options.algorithm == Algorithm::kernel;
+}
+
 /// Whether an epoch is one search for a mistake, and so ends at its first update.
 inline bool searches(const Options& options) {
     return options.order == Order::restart || options.order == Order::random_mistake;

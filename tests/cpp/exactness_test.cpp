@@ -90,6 +90,45 @@ TYPED_TEST(Exactness, LongRows) {
     }
 }
 
+// Many updates on short rows put the classes in lockstep, and a calm stretch takes them out again.
+TYPED_TEST(Exactness, ClassesInLockstepOnAnyThreads) {
+    std::mt19937_64 random(10);
+    for (const std::size_t classes : {3U, 5U, 10U, 17U, 70U}) {
+        for (const Values kind : all_values) {
+            SCOPED_TRACE(::testing::Message() << classes << " " << static_cast<int>(kind));
+            const bool is_large = classes == 70 && kind == Values::near_ties;
+            auto problem =
+                draw_problem<TypeParam>(is_large ? 3500 : 200, 3 + random() % 22, classes, kind,
+                                        random, random() % 2 == 0 ? 0.02 : 0.5);
+            Options options = draw_options(problem, random);
+            options.algorithm = Algorithm::primal;
+            options.multiclass = Multiclass::ovr;
+            options.order = Order::shuffle;
+            options.epochs = 2;
+            options.threads = 2;
+            if (options.max_updates) *options.max_updates += 64;
+            expect_plain_result(problem, options);
+            if (this->HasFailure()) return;
+        }
+    }
+}
+
+TYPED_TEST(Exactness, AnOrderDrawnAheadByAnotherThread) {
+    std::mt19937_64 random(11);
+    auto problem = draw_problem<TypeParam>(140'000, 2, 2, Values::gaussian, random);
+    problem.weights.resize(problem.rows, 1);
+    problem.weights[7] = 0;
+    const Options options = {.algorithm = Algorithm::averaged,
+                             .epochs = 3,
+                             .margin = 1,
+                             .order = Order::shuffle,
+                             .multiclass = Multiclass::joint,
+                             .learn_bias = true,
+                             .threads = 2};
+    EXPECT_EQ(fitted(problem.examples(), 2, options),
+              PlainRule<TypeParam>(problem, options).model());
+}
+
 // Rows this long are scored by a crew. With more threads than cores, some of it is always late.
 TYPED_TEST(Exactness, VeryLongRowsOnManyThreads) {
     std::mt19937_64 random(9);

@@ -78,6 +78,14 @@ TEST(Learners, ALinearKernelMakesThePrimalUpdatesWhereArithmeticIsExact) {
     }
 }
 
+TEST(Learners, AKernelRunThatForgoesItsExtraEpochsWasNotInterrupted) {
+    std::mt19937_64 random(5);
+    const auto problem = draw_problem<float>(4000, 3, 2, Values::gaussian, random, 1);
+    const Report report = learn(problem.examples(), 2, {.algorithm = Algorithm::kernel}).report;
+    EXPECT_EQ(report.epochs, 5U);
+    EXPECT_EQ(report.stop_reason, StopReason::max_epochs);
+}
+
 TEST(Learners, KernelValuesAgreeBetweenTargets) {
     std::mt19937_64 random(3);
     const auto problem = draw_problem<float>(131, 13, 3, Values::gaussian, random);
