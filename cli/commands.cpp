@@ -139,19 +139,11 @@ void run_predict(const Arguments& given) {
     const std::string output = given.output_path.empty() ? "-" : given.output_path;
     check_outputs({output}, {given.model_path, given.file.path, given.file.labels_path});
     const Model model = load(given.model_path);
-    const unsigned threads = given.learner.threads;
-    if (!given.json) {
-        tell_notes(with_progress([&](const auto& progress) {
-            return write_predictions(model, given.file, output, given.data, given.wanted, threads,
-                                     progress);
-        }));
-        return;
-    }
-    const Predictions predictions = with_progress([&](const auto& progress) {
-        return predict(model, given.file, given.data, given.wanted, threads, progress);
-    });
-    tell_notes(predictions.reading);
-    write_file(output, predictions_json(model, predictions));
+    tell_notes(with_progress([&](const auto& progress) {
+        return given.json ? write_predictions_json(model, given, output, progress)
+                          : write_predictions(model, given.file, output, given.data, given.wanted,
+                                              given.learner.threads, progress);
+    }));
 }
 
 void run_eval(const Arguments& given) {

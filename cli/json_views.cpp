@@ -1,17 +1,11 @@
-#include <nlohmann/json.hpp>
-
+#include "json_text.hpp"
 #include "rosenblatt/names.hpp"
 #include "views.hpp"
 
 namespace rosenblatt::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-/// ASCII only, so that no character of a name can act on a terminal.
-std::string line_of(const Json& json) {
-    return json.dump(-1, ' ', true, Json::error_handler_t::replace) + '\n';
-}
+std::string line_of(const Json& json) { return text_of(json) + '\n'; }
 
 Json evaluation_object(const Evaluation& evaluation) {
     Json json = {{"rows", evaluation.reading.rows},
@@ -176,33 +170,6 @@ std::string cross_validation_json(const CrossValidation& result) {
     json.update({{"folds", result.fold_accuracies.size()},
                  {"fold_accuracies", result.fold_accuracies},
                  {"columns", column_list(result.schema)}});
-    return line_of(json);
-}
-
-std::string predictions_json(const Model& model, const Predictions& predictions) {
-    Json labels = Json::array();
-    for (const Label label : predictions.labels)
-        labels.push_back(model.classes.names[static_cast<std::size_t>(label)]);
-    Json json = {{"rows", predictions.reading.rows},
-                 {"classes", model.classes.names},
-                 {"notes", predictions.reading.notes}};
-    json["predictions"] = std::move(labels);
-    const std::size_t rows = predictions.labels.size();
-    for (const auto& column : predictions.kept)
-        json["kept"][column[0]] = std::vector(column.begin() + 1, column.end());
-    if (!predictions.scores.empty())
-        json["scores"] = predictions.scores.size() == rows ? Json(predictions.scores)
-                                                           : as_rows(predictions.scores, rows);
-    if (!predictions.probabilities.empty())
-        json["probabilities"] = as_rows(predictions.probabilities, rows);
-    const auto names =
-        predictions.explanations.empty() ? std::vector<std::string>() : column_names(model.schema);
-    for (const auto& [base, effects] : predictions.explanations) {
-        Json list = Json::array();
-        for (const auto& [i, size] : effects)
-            list.push_back({{"column", names[i]}, {"effect", size}});
-        json["explanations"].push_back({{"base", base}, {"effects", std::move(list)}});
-    }
     return line_of(json);
 }
 

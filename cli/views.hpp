@@ -26,7 +26,9 @@ std::string separation_json(const Separation& found);
 std::string training_json(const Training& training, const std::optional<Evaluation>& test,
                           bool with_trace);
 std::string evaluation_json(const Evaluation& evaluation);
-std::string predictions_json(const Model& model, const Predictions& predictions);
 std::string model_json(const Model& model);
+/// Predicts in pieces, and writes to a file or, for "-", to standard output.
+Reading write_predictions_json(const Model& model, const Arguments& given, const std::string& path,
+                               const ProgressCallback& progress);
 
 }  // namespace rosenblatt::cli

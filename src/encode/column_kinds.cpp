@@ -122,7 +122,7 @@ ColumnKind kind_of(const ColumnProfile& found) {
     return holds_text(found) ? ColumnKind::text : ColumnKind::category;
 }
 
-bool is_named_like_identifier(const Table& table, std::size_t column) {
+bool is_named_like_identifier(const TableOutline& table, std::size_t column) {
     if (!table.has_header) return false;
     const std::string name = normalised(table.names[column], true);
     const auto is_any = [&](std::initializer_list<std::string_view> words) {

@@ -13,7 +13,7 @@ namespace rosenblatt {
 ColumnKind kind_of(const ColumnProfile& found);
 
 /// Whether the column's name, or its lack of one, suggests an identifier.
-bool is_named_like_identifier(const Table& table, std::size_t column);
+bool is_named_like_identifier(const TableOutline& table, std::size_t column);
 
 /// Why the column is of no use, if it isn't. Identifiers count only if `may_be_identifier`.
 std::optional<std::string> why_useless(ColumnKind kind, ColumnProfile& found,

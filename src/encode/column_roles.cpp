@@ -14,13 +14,13 @@
 namespace rosenblatt {
 namespace {
 
-std::optional<std::size_t> find_optional(const Table& table, const std::string& given) {
+std::optional<std::size_t> find_optional(const TableOutline& table, const std::string& given) {
     if (given.empty()) return std::nullopt;
     return find_columns(table, {given})[0];
 }
 
 /// The columns that --features and --ignore allow, other than the label and the weight.
-std::vector<std::size_t> allowed_features(const Table& table, const DataOptions& options,
+std::vector<std::size_t> allowed_features(const TableOutline& table, const DataOptions& options,
                                           const ColumnRoles& roles) {
     std::vector<std::size_t> columns = find_columns(table, options.features);
     if (options.features.empty()) {
@@ -41,7 +41,7 @@ std::vector<std::size_t> allowed_features(const Table& table, const DataOptions&
 }
 
 /// The last column that isn't set aside for something else.
-std::size_t default_label(const Table& table, const DataOptions& options,
+std::size_t default_label(const TableOutline& table, const DataOptions& options,
                           const ColumnRoles& roles) {
     const auto free = allowed_features(table, {.ignore = options.ignore}, roles);
     if (free.empty())
@@ -49,7 +49,7 @@ std::size_t default_label(const Table& table, const DataOptions& options,
     return free.back();
 }
 
-ColumnRoles match_by_name(const Table& table, const TableSchema& schema) {
+ColumnRoles match_by_name(const TableOutline& table, const TableSchema& schema) {
     const Vocabulary names(table.names);
     // A column that differs from another only in case must not stand in for it.
     std::vector<std::optional<std::size_t>> claimed_by(table.names.size());
@@ -82,7 +82,7 @@ ColumnRoles match_by_name(const Table& table, const TableSchema& schema) {
 
 /// The table has the training file's columns, or only the model's; in each case with or without the
 /// label.
-ColumnRoles match_by_position(const Table& table, const TableSchema& schema,
+ColumnRoles match_by_position(const TableOutline& table, const TableSchema& schema,
                               const DataOptions& options, bool needs_label) {
     const std::size_t width = table.names.size();
     const std::size_t unlabelled_width = schema.width - (schema.label_position ? 1 : 0);
@@ -121,7 +121,7 @@ ColumnRoles match_by_position(const Table& table, const TableSchema& schema,
 
 }  // namespace
 
-std::vector<std::size_t> find_columns(const Table& table, const std::vector<std::string>& given) {
+std::vector<std::size_t> find_columns(const TableOutline& table, const std::vector<std::string>& given) {
     if (given.empty()) return {};
     const Vocabulary names(table.names);
     std::vector<std::size_t> columns;
@@ -145,7 +145,7 @@ std::vector<std::size_t> find_columns(const Table& table, const std::vector<std:
     return columns;
 }
 
-ColumnRoles choose_roles(const Table& table, const DataOptions& options) {
+ColumnRoles choose_roles(const TableOutline& table, const DataOptions& options) {
     ColumnRoles roles = {
         {}, find_optional(table, options.label), find_optional(table, options.weight)};
     if (!roles.label) roles.label = default_label(table, options, roles);
@@ -166,7 +166,7 @@ ColumnRoles choose_roles(const Table& table, const DataOptions& options) {
     return roles;
 }
 
-ColumnRoles match_roles(const Table& table, const TableSchema& schema, const DataOptions& options,
+ColumnRoles match_roles(const TableOutline& table, const TableSchema& schema, const DataOptions& options,
                         bool needs_label) {
     const bool by_name = schema.named && table.has_header;
     ColumnRoles roles = by_name ? match_by_name(table, schema)

@@ -8,6 +8,7 @@
 #include "encode/table_rows.hpp"
 #include "encode/table_schema.hpp"
 #include "io/numbers.hpp"
+#include "io/packed_table.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -51,7 +52,7 @@ private:
 Source copy_of_indexed(const Source& source) {
     const auto* data = std::get_if<LibsvmData>(&source);
     if (data == nullptr) return std::get<IdxData>(source);
-    LibsvmData copy = {data->file, {}, data->labels};
+    LibsvmData copy = {data->file, data->bytes, {}, data->labels};
     for (const auto& piece : data->pieces) {
         copy.pieces.push_back({piece.indices.copy(), piece.values.copy(), piece.ends,
                                piece.first_row, piece.largest_index});
@@ -64,7 +65,7 @@ const Table* table_in(const Source& source) {
     return table != nullptr ? table->get() : nullptr;
 }
 
-Encoding learn_table(const Table& top, const Pieces& pieces, const DataOptions& options,
+Encoding learn_table(const TableOutline& top, const Pieces& pieces, const DataOptions& options,
                      const Needs& needs, const Workers& workers) {
     const Tables tables = [&](const auto& visit) {
         pieces([&](Source& piece) { return visit(*table_in(piece)); });
@@ -199,25 +200,41 @@ Encoder encoder_for(const Source& first, const Model& model, const DataOptions& 
             Source& piece, const Workers& workers) { return cells(*table_in(piece), workers); };
 }
 
+/// Where to keep a table's cells between its readings, or null if that isn't worth their memory.
+std::shared_ptr<MemoryShelf> shelf_for(const Table* table, const DataOptions& options,
+                                       const Workers& workers) {
+    // Each thread holds a block of its own as well.
+    if (table == nullptr || !table->is_text() ||
+        table->blocks() < std::size_t{8} * workers.threads_for_bytes(table->bytes)) {
+        return nullptr;
+    }
+    // The encoded rows, which take the cells' place, have at least four bytes for each column used.
+    return std::make_shared<MemoryShelf>(*table, 5 * (choose_roles(*table, options).features.size() + 1));
+}
+
 }  // namespace
 
 Encoding learn_encoding(const Pieces& pieces, const DataOptions& options, const Needs& needs,
                         const Workers& workers) {
-    std::optional<Encoding> learnt;
+    std::optional<TableOutline> top;
     pieces([&](Source& first) {
-        if (const Table* top = table_in(first))
-            learnt = learn_table(*top, pieces, options, needs, workers);
+        if (const Table* table = table_in(first)) top = *table;
         return false;
     });
-    return learnt ? std::move(*learnt) : learn_indexed(pieces, options, needs, workers);
+    return top ? learn_table(*top, pieces, options, needs, workers)
+               : learn_indexed(pieces, options, needs, workers);
 }
 
 TrainingData encode_training_data(Source& source, const DataOptions& options, const Needs& needs,
                                   const Workers& workers) {
+    const auto shelf = shelf_for(table_in(source), options, workers);
+    Source packed = shelf ? std::make_unique<PackedTable>(*table_in(source), shelf) : nullptr;
+    Source& read = shelf ? packed : source;
     Encoding learnt =
-        learn_encoding([&](const auto& visit) { visit(source); }, options, needs, workers);
+        learn_encoding([&](const auto& visit) { visit(read); }, options, needs, workers);
     FoldEncoder encode_fold = needs.folds ? learnt.fold_encoder(source) : nullptr;
-    Dataset dataset = learnt.encode(source, workers);
+    if (shelf) shelf->start_emptying();
+    Dataset dataset = learnt.encode(read, workers);
     return {std::move(learnt.schema), std::move(learnt.classes), std::move(dataset),
             std::move(encode_fold)};
 }

@@ -183,7 +183,7 @@ std::size_t encode_libsvm(LibsvmData& data, const IndexedSchema& schema, const I
                           std::size_t shift, Precision precision, const Workers& workers,
                           Dataset& dataset) {
     dataset.format = "LIBSVM";
-    const unsigned threads = workers.threads_for_bytes(data.file.view.size());
+    const unsigned threads = workers.threads_for_bytes(data.bytes);
     std::atomic<std::size_t> dropped = 0;
     with_value_type(precision, [&]<class T>(T /*type*/) {
         workers.run(
@@ -274,7 +274,7 @@ void Magnitudes::add(const LibsvmData& data, const Dataset& dataset, const Worke
     name_ = data.file.name;
     const std::vector<std::uint32_t> indices = candidate_indices(data);
     const IndexFinder finder(indices);
-    const unsigned threads = std::min(4U, workers.threads_for_bytes(data.file.view.size()));
+    const unsigned threads = std::min(4U, workers.threads_for_bytes(data.bytes));
     std::vector largest(threads, std::vector<double>(indices.size(), -1));
     parallel_for(data.pieces.size(), threads, [&](std::size_t i, unsigned worker) {
         for_each_entry(data.pieces[i], dataset, [&](std::uint32_t index, double value) {

@@ -110,7 +110,7 @@ public:
 
     /// Returns whether it wants more.
     bool add(const Table& table) {
-        if (table.first_row == 0) introduce(table);
+        introduce(table);
         const std::size_t first = table.first_row / Table::block_rows;
         const std::size_t blocks = std::min(table.blocks(), plan_.most_blocks - first);
         const unsigned threads = workers_.threads_for_bytes(table.bytes);
@@ -144,6 +144,7 @@ private:
         table.spell_out(plan_.roles.label.value());
         for (std::size_t i = 0; i < plan_.collect.size(); ++i) {
             if (plan_.collect[i] >= Collect::spellings) table.spell_out(plan_.roles.features[i]);
+            if (table.first_row != 0) continue;
             partial_[0].columns[i].is_candidate =
                 is_named_like_identifier(table, plan_.roles.features[i]);
         }

@@ -3,13 +3,9 @@
 
 #include "encode/row_cache.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 
-#include "io/bytes.hpp"
 #include "simd/row.hpp"
 
 namespace rosenblatt {
@@ -34,10 +30,8 @@ void get(const char*& bytes, Item* items, std::size_t count) {
 
 }  // namespace
 
-RowCache::RowCache(std::size_t classes, std::size_t chunk_size)
-    : chunk_size_(chunk_size), rows_per_class_(classes) {}
-
-void RowCache::append(const Dataset& dataset) {
+void RowCache::append(const Dataset& dataset, std::size_t classes) {
+    rows_per_class_.resize(classes);
     std::visit([&](const auto& matrix) { append_rows(matrix, dataset); }, dataset.rows);
 }
 
@@ -59,21 +53,20 @@ void RowCache::append_rows(const Matrix& matrix, const Dataset& dataset) {
 
         ++chunks_.back().rows;
         chunks_.back().entries += head.entries;
-        const std::uint64_t end = written_ + unwritten_.size();
+        const std::uint64_t end = file_.size() + unwritten_.size();
         if (end - chunks_.back().place >= chunk_size_) chunks_.push_back({end});
         if (unwritten_.size() >= 1U << 18U) flush();
     }
 }
 
 void RowCache::flush() {
-    file_.write_at(written_, unwritten_);
-    written_ += unwritten_.size();
+    file_.append(unwritten_);
     unwritten_.clear();
 }
 
 void RowCache::finish() {
     flush();
-    if (chunks_.back().rows != 0) chunks_.push_back({written_});
+    if (chunks_.back().rows != 0) chunks_.push_back({file_.size()});
 }
 
 Dataset RowCache::read(std::span<const std::size_t> chosen) const {
@@ -93,13 +86,7 @@ void RowCache::read_rows(std::span<const std::size_t> chosen, Dataset& dataset) 
     for (const std::size_t chunk : chosen) {
         rows += chunks_[chunk].rows;
         entries += chunks_[chunk].entries;
-#ifdef POSIX_FADV_WILLNEED
-        // A disk is far quicker when it knows of many reads at once.
-        if (is_scattered) {
-            posix_fadvise(file_.descriptor(), static_cast<off_t>(chunks_[chunk].place),
-                          static_cast<off_t>(bytes_in(chunk)), POSIX_FADV_WILLNEED);
-        }
-#endif
+        if (is_scattered) file_.expect_to_read(place_of(chunk));
     }
     dataset.labels.resize(rows);
     dataset.weights.resize(has_weights_ ? rows : 0);
@@ -112,10 +99,7 @@ void RowCache::read_rows(std::span<const std::size_t> chosen, Dataset& dataset) 
         std::size_t entry = 0;
         for (const std::size_t chunk : chosen) {
             bytes.resize(bytes_in(chunk));
-            if (file_.read_at(chunks_[chunk].place, bytes) != bytes.size()) {
-                errno = EIO;
-                throw_errno("read", file_.name());
-            }
+            file_.read(place_of(chunk), bytes.data());
             const char* at = bytes.data();
             for (const std::size_t last = row + chunks_[chunk].rows; row < last; ++row) {
                 Head head{};

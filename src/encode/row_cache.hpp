@@ -1,21 +1,20 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "encode/dataset.hpp"
-#include "io/open_file.hpp"
+#include "io/scratch_file.hpp"
 
 namespace rosenblatt {
 
 /// Encoded rows in a temporary file, in small chunks that can be read back in any order.
 class RowCache {
 public:
-    RowCache(std::size_t classes, std::size_t chunk_size);
+    explicit RowCache(std::size_t chunk_size) : chunk_size_(chunk_size) {}
 
     /// Leaves out the rows of weight 0. Every dataset must have rows of the same kind.
-    void append(const Dataset& dataset);
+    void append(const Dataset& dataset, std::size_t classes);
     /// Must follow the last `append`.
     void finish();
 
@@ -42,13 +41,15 @@ private:
     template <class Matrix>
     void read_rows(std::span<const std::size_t> chosen, Dataset& dataset) const;
     void flush();
+    [[nodiscard]] ScratchFile::Place<char> place_of(std::size_t chunk) const {
+        return {chunks_[chunk].place, bytes_in(chunk)};
+    }
 
-    OpenFile file_ = OpenFile::temporary();
+    ScratchFile file_;
     std::size_t chunk_size_;
     /// The last is still being filled.
     std::vector<Chunk> chunks_ = {{}};
     std::string unwritten_;
-    std::uint64_t written_ = 0;
 
     /// An empty matrix of the rows' kind.
     Rows kind_;

@@ -20,7 +20,7 @@ bool has_features(const Column& column) { return column.features() != 0; }
 
 class SchemaLearner {
 public:
-    SchemaLearner(const Table& table, const Tables& tables, const DataOptions& options,
+    SchemaLearner(const TableOutline& table, const Tables& tables, const DataOptions& options,
                   const Needs& needs, const Workers& workers)
         : table_(table),
           tables_(tables),
@@ -115,7 +115,7 @@ private:
         learnt.roles.features.push_back(position);
     }
 
-    const Table& table_;
+    const TableOutline& table_;
     const Tables& tables_;
     const DataOptions& options_;
     const Needs& needs_;
@@ -129,7 +129,7 @@ private:
 
 }  // namespace
 
-LearntSchema learn_table_schema(const Table& top, const Tables& tables, const DataOptions& options,
+LearntSchema learn_table_schema(const TableOutline& top, const Tables& tables, const DataOptions& options,
                                 const Needs& needs, const Workers& workers) {
     return SchemaLearner(top, tables, options, needs, workers).learn();
 }

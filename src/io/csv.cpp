@@ -69,6 +69,7 @@ public:
         CsvTable next = *this;
         next.first_row += std::exchange(next.rows, 0);
         next.block_starts_.clear();
+        next.lines.clear();
         next.file_ = {};
         return next;
     }
@@ -93,19 +94,12 @@ public:
 
     void read_block(std::size_t block, const RowVisitor& visit) const override {
         RecordReader reader = reader_at(block);
-        const std::size_t last = std::min(rows, (block + 1) * block_rows);
-        for (std::size_t row = block * block_rows; row < last; ++row) {
+        for (std::size_t row = 0; row < rows_in(block); ++row) {
             const std::string_view record = reader.next().value();
             const std::span<const Cell> cells = reader.split(record);
             if (cells.size() != dialect_.width) check_width(record, cells);
-            visit(row, cells.first(dialect_.width));
+            visit(block * block_rows + row, cells.first(dialect_.width));
         }
-    }
-
-    [[nodiscard]] std::string locate_row(std::size_t row) const override {
-        RecordReader reader = reader_at(row / block_rows);
-        for (std::size_t i = 0; i < row % block_rows; ++i) reader.next();
-        return locate_line(file_, reader.next().value().data());
     }
 
 private:
@@ -157,6 +151,7 @@ private:
             dialect_.marks.assign(
                 top.width, file.decimal_mark == ',' ? DecimalMark::comma : DecimalMark::point);
         }
+        marks = dialect_.marks;
         auto header = top.has_header ? names_in(sample[top.notes]) : std::vector<std::string>();
         if (top.skips_first) header.emplace(header.begin());
         name_columns(std::move(header), top.width);
@@ -189,6 +184,7 @@ private:
         const std::size_t most = into_block == 0 ? SIZE_MAX : block_rows - into_block;
         const auto end_of = [](std::string_view record) { return record.data() + record.size(); };
         RecordReader reader(body_, dialect_);
+        const std::size_t first_line = file_.lines_before + line_number(file_.view, body_.data());
         std::string_view last = body_.substr(0, 0);
         const char* before_last = body_.data();
         const char* before_block = body_.data();
@@ -198,6 +194,7 @@ private:
                 stopped = rows == most || end_of(*record) > limit;
                 if (stopped) break;
                 before_last = end_of(std::exchange(last, *record));
+                note_line(first_line + reader.lines_above());
                 if (rows++ % block_rows != 0) continue;
                 block_starts_.push_back(record->data());
                 before_block = before_last;
@@ -221,6 +218,12 @@ private:
             return end_of(last);
         rows -= rows % block_rows;
         return before_block;
+    }
+
+    /// Of the row that comes next.
+    void note_line(std::size_t line) {
+        if (lines.empty() || line - rows != lines.back().line - lines.back().row)
+            lines.push_back({rows, line});
     }
 
     /// A spreadsheet's sums: a word such as Total that no row above has, and otherwise only

@@ -26,6 +26,7 @@ RecordReader::RecordReader(std::string_view text, const Dialect& dialect)
 
 std::optional<std::string_view> RecordReader::next() {
     while (at_ != end_) {
+        lines_above_ = lines_passed_++;
         const std::string_view record(at_, end_of_record(at_));
         at_ = line_ends_.step_over(record.data() + record.size());
         if (!is_blank(record)) return record;
@@ -42,6 +43,7 @@ const char* RecordReader::end_of_record(const char* start) {
         if (close >= line_end) {
             if (delimiter_ == '\t' && (!ends_field || swallows_a_row(line_end, close))) continue;
             if (!ends_field) throw UnclosedQuote{at};
+            lines_passed_ += line_number({line_end, close + 1}, close) - 1;
             line_end = line_ends_.find(close);
         }
         if (ends_field) at = close;
@@ -90,6 +92,7 @@ std::span<const Cell> RecordReader::split(std::string_view record) {
     const char* end = at + record.size();
     // Copies, because a write to a cell might otherwise change the members.
     const char delimiter = delimiter_;
+    const char* text_end = end_;
     Cell* cell = cells_.data();
     const Cell* room_end = cell + cells_.size();
     const char* plain = plain_marks_.data();
@@ -100,19 +103,28 @@ std::span<const Cell> RecordReader::split(std::string_view record) {
             room_end = cells_.data() + cells_.size();
             plain = &plain_marks_[column];
         }
-        while (at != end && *at <= ' ' && is_padding(*at)) ++at;
-        // A plain number is read where it stands, with no search for the end of its cell.
-        double number = 0;
-        const char* after = scan_number(at, end, number, *plain);
-        if (after != nullptr && (after == end || *after == delimiter || is_delimiter(*after)))
-            [[likely]] {
-            *cell = {{at, after}, number};
+        ShortDecimal decimal;
+        const char* after = scan_short_decimal(at, text_end, *plain, decimal);
+        if (after != nullptr && (after < end ? *after == delimiter : after == end)) [[likely]] {
+            *cell = {{at, after}, decimal.value(), decimal};
             at = after;
         } else {
-            at = read_text(at, end, mark_of(static_cast<std::size_t>(cell - cells_.data())), *cell);
+            at = read_cell(at, end, static_cast<std::size_t>(cell - cells_.data()), *cell);
         }
         if (at == end) return {cells_.data(), cell + 1};
     }
+}
+
+/// Returns where the cell ends.
+const char* RecordReader::read_cell(const char* at, const char* end, std::size_t column, Cell& cell) {
+    while (at != end && *at <= ' ' && is_padding(*at)) ++at;
+    // A plain number is read where it stands, with no search for the end of its cell.
+    double number = 0;
+    const char* after = scan_number(at, end, number, plain_marks_[column]);
+    if (after == nullptr || (after != end && !is_delimiter(*after)))
+        return read_text(at, end, mark_of(column), cell);
+    cell = {{at, after}, number};
+    return after;
 }
 
 DecimalMark RecordReader::mark_of(std::size_t column) const {
@@ -135,9 +147,9 @@ const char* RecordReader::read_text(const char* at, const char* end, DecimalMark
     const char* close = at != end && *at == '"' ? closing_quote(at, end, quoted) : end;
     const char* after =
         std::find_if(quoted ? close : at, end, [&](char c) { return is_delimiter(c); });
-    cell.text = trim(quoted ? unescape({at + 1, close}) : std::string_view(at, after));
-    cell.number =
-        parse_formatted(cell.text, mark).value_or(std::numeric_limits<double>::quiet_NaN());
+    const std::string_view text =
+        trim(quoted ? unescape({at + 1, close}) : std::string_view(at, after));
+    cell = {text, parse_formatted(text, mark).value_or(std::numeric_limits<double>::quiet_NaN())};
     return after;
 }
 

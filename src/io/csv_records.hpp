@@ -37,6 +37,9 @@ public:
     /// The next record that has something in it. One is a line, unless quotes hold line breaks.
     std::optional<std::string_view> next();
 
+    /// The line ends in the text before that record.
+    [[nodiscard]] std::size_t lines_above() const { return lines_above_; }
+
     /// The cells stay valid until the next call.
     std::span<const Cell> split(std::string_view record);
 
@@ -58,6 +61,7 @@ private:
     [[nodiscard]] bool is_blank(std::string_view record) const;
     [[nodiscard]] DecimalMark mark_of(std::size_t column) const;
     std::size_t add_columns();
+    const char* read_cell(const char* at, const char* end, std::size_t column, Cell& cell);
     const char* read_text(const char* at, const char* end, DecimalMark mark, Cell& cell);
     std::string_view unescape(std::string_view text);
 
@@ -65,6 +69,8 @@ private:
     char delimiter_;
     const char* at_;
     const char* end_;
+    std::size_t lines_above_ = 0;
+    std::size_t lines_passed_ = 0;
     LineEnds line_ends_;
     ByteFinder quotes_;
     std::vector<Cell> cells_;

@@ -65,10 +65,6 @@ public:
 
     void spell_out(std::size_t column) const override { spelt_[column] = true; }
 
-    [[nodiscard]] std::string locate_row(std::size_t row) const override {
-        return fmt::format("row {} (counting from 0)", row);
-    }
-
 private:
     std::vector<FrameColumn> columns_;
     std::vector<std::vector<Cell>> cells_;

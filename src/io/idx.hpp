@@ -18,6 +18,12 @@ public:
     [[nodiscard]] std::size_t rows() const { return rows_; }
     [[nodiscard]] std::size_t columns() const { return columns_; }
 
+    [[nodiscard]] std::string_view bytes() const { return values_.view; }
+    /// An array of the same type and width, at the same place in its file.
+    [[nodiscard]] IdxArray with_bytes(Bytes values) const {
+        return {std::move(values), type_, columns_, first_row_};
+    }
+
     /// Throws if the row holds NaN or infinity.
     void read_row(std::size_t row, std::span<double> values) const;
 

@@ -8,6 +8,7 @@
 
 #include "io/lines.hpp"
 #include "io/numbers.hpp"
+#include "io/short_decimal.hpp"
 #include "support/text.hpp"
 
 namespace rosenblatt {
@@ -28,13 +29,19 @@ std::string_view first_token(std::string_view text) {
 const char* scan_entry(const char* at, const char* end, std::uint32_t& index, double& value) {
     const auto [colon, error] = std::from_chars(at, end, index);
     if (error != std::errc() || colon == end || *colon != ':') return nullptr;
-    const char* after = scan_number(colon + 1, end, value);
+    ShortDecimal decimal;
+    const char* after = scan_short_decimal(colon + 1, end, '.', decimal);
+    if (after != nullptr && is_space(*after)) {
+        value = decimal.value();
+        return after;
+    }
+    after = scan_number(colon + 1, end, value);
     return after != nullptr && (after == end || is_space(*after)) ? after : nullptr;
 }
 
-class PieceReader {
+class LineParser {
 public:
-    PieceReader(const Bytes& file, LibsvmData::Piece& piece) : file_(file), piece_(piece) {}
+    LineParser(const Bytes& file, LibsvmData::Piece& piece) : file_(file), piece_(piece) {}
 
     /// Returns the labels.
     std::vector<std::string_view> read(std::string_view text) {
@@ -128,14 +135,15 @@ std::vector<std::string_view> cut_at_line_ends(std::string_view text, std::size_
 }
 
 LibsvmData read_libsvm(Bytes text, const Workers& workers) {
-    LibsvmData data = {std::move(text), {}, {}};
-    const unsigned threads = workers.threads_for_bytes(data.file.view.size());
+    const std::size_t bytes = text.view.size();
+    LibsvmData data = {std::move(text), bytes};
+    const unsigned threads = workers.threads_for_bytes(bytes);
     const auto parts = cut_at_line_ends(
-        data.file.view, std::min<std::size_t>(data.file.view.size() / threads + 1, 1U << 23U));
+        data.file.view, std::min<std::size_t>(bytes / threads + 1, 1U << 23U));
     data.pieces.resize(parts.size());
     std::vector<std::vector<std::string_view>> labels(parts.size());
     workers.run("reading", parts.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
-        labels[i] = PieceReader(data.file, data.pieces[i]).read(parts[i]);
+        labels[i] = LineParser(data.file, data.pieces[i]).read(parts[i]);
     });
     for (std::size_t i = 0; i < parts.size(); ++i) {
         data.pieces[i].first_row = data.labels.size();

@@ -26,10 +26,13 @@ struct LibsvmData {
         [[nodiscard]] std::size_t entries() const { return ends.empty() ? 0 : ends.back(); }
     };
 
+    /// The text, or at least its labels and line ends.
     Bytes file;
-    std::vector<Piece> pieces;
+    /// Of the whole text.
+    std::size_t bytes = 0;
+    std::vector<Piece> pieces = {};
     /// One for each row. Each points at the start of its line, even if the line has no label.
-    std::vector<std::string_view> labels;
+    std::vector<std::string_view> labels = {};
 };
 
 bool looks_like_libsvm(std::string_view text);

@@ -40,46 +40,34 @@ Input decoded(const OpenFile& open, const DataFile& file, const Workers& workers
     return file.encoding.empty() ? std::move(input) : to_utf8(std::move(input), file.encoding);
 }
 
-/// A data file, and an IDX file's labels.
-struct Inputs {
-    Input values;
-    std::optional<Input> labels = {};
-    /// Of the values, or 0 if that is unknown.
-    std::uint64_t size = 0;
-};
-
-template <class Reader>
-void hand_over(Reader reader, const std::function<bool(Source&)>& visit, const Input& input,
-               const Workers& workers, std::uint64_t size) {
-    while (auto piece = reader()) {
-        Source source = std::move(*piece);
-        if (!visit(source)) return;
+/// Reports how far the input has got before each piece. `size` is 0 if unknown.
+template <class Next>
+PieceReader with_progress(Next next, const Input& input, std::uint64_t size, const Workers& workers) {
+    return [=, &input]() -> std::optional<Source> {
         workers.tell("reading", input.position(), size);
-    }
+        return next();
+    };
 }
 
-void read_pieces(Inputs inputs, const DataFile& file, const CsvHints& hints, const Workers& workers,
-                 Portion portion, const std::function<bool(Source&)>& visit) {
-    Input& input = inputs.values;
-    if (is_idx(input, file)) {
-        IdxReader values(std::move(input));
-        std::optional<IdxReader> labels;
-        if (inputs.labels) values.check_labels(labels.emplace(std::move(*inputs.labels)));
-        const auto next = [&]() -> std::optional<IdxData> {
-            if (values.is_used_up()) return std::nullopt;
-            IdxData data = {values.next(values.rows_in(portion.size)), std::nullopt};
-            if (labels) data.labels = labels->next(data.values.rows());
-            return data;
-        };
-        return hand_over(next, visit, values.input(), workers, inputs.size);
-    }
-    if (inputs.labels) {
-        throw OptionError(fmt::format(
-            "--labels is for IDX files, and {} is not one\n  (to name a column, use --label)",
-            input.name()));
-    }
+PieceReader idx_pieces(Input input, std::optional<Input> label_input, const Workers& workers,
+                       Portion portion, std::uint64_t size) {
+    const auto values = std::make_shared<IdxReader>(std::move(input));
+    const auto labels = label_input ? std::make_shared<IdxReader>(std::move(*label_input)) : nullptr;
+    if (labels) values->check_labels(*labels);
+    const auto next = [=]() -> std::optional<IdxData> {
+        if (values->is_used_up()) return std::nullopt;
+        IdxData data = {values->next(values->rows_in(portion.size)), std::nullopt};
+        if (labels) data.labels = labels->next(data.values.rows());
+        return data;
+    };
+    return with_progress(next, values->input(), size, workers);
+}
+
+PieceReader text_pieces(Input input, const DataFile& file, const CsvHints& hints,
+                        const Workers& workers, Portion portion, std::uint64_t size) {
     for (; input.held().starts_with("\xef\xbb\xbf"); input.hold_start(3)) input.drop(3);
-    TextPieces text(std::move(input), portion);
+    const auto owner = std::make_shared<TextPieces>(std::move(input), portion);
+    TextPieces& text = *owner;
     const auto is_binary = [&] {
         return text.input().held().substr(0, 65536).find('\0') != std::string_view::npos;
     };
@@ -91,83 +79,42 @@ void read_pieces(Inputs inputs, const DataFile& file, const CsvHints& hints, con
             "{} is not UTF-8 text\n  (if it is text, name its encoding, such as --encoding utf-16)",
             text.input().name()));
     }
-    if (file.format ? file.format == Format::libsvm
-                    : !file.delimiter && looks_like_libsvm(text.lines().view)) {
-        const Workers parsers =
-            portion.size == Input::everything ? workers : Workers{workers.requested_threads};
-        hand_over(libsvm_reader(text, parsers), visit, text.input(), workers, inputs.size);
-    } else {
-        hand_over(csv_reader(text, file, hints), visit, text.input(), workers, inputs.size);
-    }
-}
-
-const DataFile as_idx = {.path = {}, .format = Format::idx};
-
-/// Decoded bytes that can be read more than once.
-struct Kept {
-    OpenFile file;
-    std::string name;
-
-    [[nodiscard]] Input input() const { return Input::reading(file, name); }
-};
-
-Kept keep(const std::string& path, const DataFile& file, const Workers& workers) {
-    const OpenFile open = OpenFile::for_reading(path);
-    if (open.size() && file.encoding.empty()) {
-        Input start = Input::reading(open, open.name());
-        start.hold(16);
-        if (!is_compressed(start.held())) {
-            decoded(open, file, workers, false);  // For its complaints.
-            return {open, open.name()};
-        }
-    }
-    Kept copy = {OpenFile::temporary(), open.name()};
-    for (Input input = decoded(open, file, workers, false);
-         !input.has_ended() || !input.held().empty();) {
-        input.hold(1U << 20U);
-        copy.file.write_at(input.position(), input.held());
-        input.drop(input.held().size());
-        workers.tell("copying", 0, 0);
-    }
-    return copy;
+    const auto from = [&](auto next) {
+        return with_progress([owner, next] { return next(); }, text.input(), size, workers);
+    };
+    const bool is_libsvm = file.format ? file.format == Format::libsvm
+                                       : !file.delimiter && looks_like_libsvm(text.lines().view);
+    if (!is_libsvm) return from(csv_reader(text, file, hints));
+    return from(libsvm_reader(
+        text, portion.size == Input::everything ? workers : Workers{workers.requested_threads}));
 }
 
 }  // namespace
 
-Pieces read_in_pieces(const DataFile& file, const CsvHints& hints, const Workers& workers,
-                      Portion portion) {
+PieceReader open_in_pieces(const DataFile& file, const CsvHints& hints, const Workers& workers,
+                           Portion portion) {
     check(file);
-    return [=](const std::function<bool(Source&)>& visit) {
-        const bool whole = portion.size == Input::everything;
-        const OpenFile open = OpenFile::for_reading(file.path);
-        Inputs inputs = {decoded(open, file, workers, whole), {}, open.size().value_or(0)};
-        if (!file.labels_path.empty())
-            inputs.labels =
-                decoded(OpenFile::for_reading(file.labels_path), as_idx, workers, whole);
-        read_pieces(std::move(inputs), file, hints, workers, portion, visit);
-    };
+    const bool whole = portion.size == Input::everything;
+    const OpenFile open = OpenFile::for_reading(file.path);
+    Input input = decoded(open, file, workers, whole);
+    const std::uint64_t size = open.size().value_or(0);
+    std::optional<Input> labels;
+    if (!file.labels_path.empty()) {
+        labels = decoded(OpenFile::for_reading(file.labels_path), {.path = {}, .format = Format::idx},
+                         workers, whole);
+    }
+    if (is_idx(input, file))
+        return idx_pieces(std::move(input), std::move(labels), workers, portion, size);
+    if (labels) {
+        throw OptionError(fmt::format(
+            "--labels is for IDX files, and {} is not one\n  (to name a column, use --label)",
+            input.name()));
+    }
+    return text_pieces(std::move(input), file, hints, workers, portion, size);
 }
 
 Source open_source(const DataFile& file, const CsvHints& hints, const Workers& workers) {
-    Source whole;
-    read_in_pieces(file, hints, workers, {})([&](Source& piece) {
-        whole = std::move(piece);
-        return false;
-    });
-    return whole;
-}
-
-Pieces read_again_and_again(const DataFile& file, const CsvHints& hints, const Workers& workers,
-                            std::size_t piece_size) {
-    check(file);
-    const Kept values = keep(file.path, file, workers);
-    std::optional<Kept> labels;
-    if (!file.labels_path.empty()) labels = keep(file.labels_path, as_idx, workers);
-    return [=](const std::function<bool(Source&)>& visit) {
-        Inputs inputs = {values.input(), {}, values.file.size().value_or(0)};
-        if (labels) inputs.labels = labels->input();
-        read_pieces(std::move(inputs), file, hints, workers, {piece_size}, visit);
-    };
+    return open_in_pieces(file, hints, workers, {})().value();
 }
 
 }  // namespace rosenblatt

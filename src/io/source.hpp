@@ -14,18 +14,19 @@ namespace rosenblatt {
 
 using Source = std::variant<std::unique_ptr<Table>, LibsvmData, IdxData>;
 
-/// Goes through a file's pieces in order, as long as `visit` returns true.
-using Pieces = std::function<void(const std::function<bool(Source&)>& visit)>;
+/// Gives a file's pieces in order, and then nothing.
+using PieceReader = std::function<std::optional<Source>()>;
 
-/// Reads a data file, unpacks it, and hands it to the reader of its format.
+/// Returns whether to go on.
+using PieceVisitor = std::function<bool(Source&)>;
+/// Goes through a file's pieces in order, as often as it is called.
+using Pieces = std::function<void(const PieceVisitor& visit)>;
+
+/// Opens a data file, unpacks it, and hands it to the reader of its format.
+PieceReader open_in_pieces(const DataFile& file, const CsvHints& hints, const Workers& workers,
+                           Portion portion);
+
+/// The same, in one piece.
 Source open_source(const DataFile& file, const CsvHints& hints, const Workers& workers);
-
-/// The same, a piece at a time. It can be called once.
-Pieces read_in_pieces(const DataFile& file, const CsvHints& hints, const Workers& workers,
-                      Portion portion);
-
-/// The same, as often as needed. What comes from a pipe or a decoder is kept in a temporary file.
-Pieces read_again_and_again(const DataFile& file, const CsvHints& hints, const Workers& workers,
-                            std::size_t piece_size);
 
 }  // namespace rosenblatt

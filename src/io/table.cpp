@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "rosenblatt/error.hpp"
@@ -9,8 +10,15 @@
 
 namespace rosenblatt {
 
-std::string Table::describe_column(std::size_t column) const {
+std::string TableOutline::describe_column(std::size_t column) const {
     return "column " + (has_header ? in_quotes(names[column]) : std::to_string(column + 1));
+}
+
+std::string Table::locate(std::size_t row, std::size_t column) const {
+    if (!is_text()) return fmt::format("row {} (counting from 0), {}", row, describe_column(column));
+    const RowLine& known = std::ranges::upper_bound(lines, row, {}, &RowLine::row)[-1];
+    return fmt::format("{}, line {}, {}", source, known.line + (row - known.row),
+                       describe_column(column));
 }
 
 void Table::require_utf8(std::size_t row, std::size_t column, std::string_view text) const {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "io/decimal_mark.hpp"
+#include "io/short_decimal.hpp"
 #include "support/memory.hpp"
 
 namespace rosenblatt {
@@ -16,39 +18,31 @@ struct Cell {
     std::string_view text;
     /// NaN unless the text is a finite number.
     double number;
+    /// The same number, if it is one of these and the reader has happened to find that out.
+    ShortDecimal decimal = {};
 
     [[nodiscard]] bool is_number() const { return !std::isnan(number); }
 };
 
-/// Rows of cells under column names, read a block at a time and as often as needed.
-class Table {
-public:
+/// All that is known of a table without reading its cells.
+struct TableOutline {
     /// Blocks are fixed so that statistics merged over them don't depend on threads or on bytes.
     static constexpr std::size_t block_rows = 256;
 
-    using RowVisitor = std::function<void(std::size_t row, std::span<const Cell> cells)>;
-
-    virtual ~Table() = default;
-
-    /// Visits the rows of a block in order. Threads may read different blocks at once.
-    virtual void read_block(std::size_t block, const RowVisitor& visit) const = 0;
-
-    /// For a message, such as "loans.csv, line 412".
-    [[nodiscard]] virtual std::string locate_row(std::size_t row) const = 0;
-
-    /// Says that a column's numbers will be needed as text too, which not every table has at hand.
-    virtual void spell_out(std::size_t /*column*/) const {}
-
-    void require_utf8(std::size_t row, std::size_t column, std::string_view text) const;
+    /// A row and its line in the file. The rows after it are on the lines after it.
+    struct RowLine {
+        std::size_t row;
+        std::size_t line;
+    };
 
     /// Such as `column "income"`, or `column 3` without a header.
     [[nodiscard]] std::string describe_column(std::size_t column) const;
 
-    [[nodiscard]] std::string locate(std::size_t row, std::size_t column) const {
-        return locate_row(row) + ", " + describe_column(column);
-    }
-
+    [[nodiscard]] bool is_text() const { return !lines.empty(); }
     [[nodiscard]] std::size_t blocks() const { return divide_up(rows, block_rows); }
+    [[nodiscard]] std::size_t rows_in(std::size_t block) const {
+        return std::min(block_rows, rows - block * block_rows);
+    }
 
     std::string source;
     std::string format;
@@ -65,6 +59,31 @@ public:
     std::size_t bytes = 0;
     /// What was passed over on the way to the rows.
     std::vector<std::string> notes;
+
+    /// For text: the first row, and each that isn't on the line after the one before it.
+    std::vector<RowLine> lines;
+    /// For text: each column's.
+    std::vector<DecimalMark> marks;
+};
+
+/// Rows of cells under column names, read a block at a time and as often as needed.
+class Table : public TableOutline {
+public:
+    using RowVisitor = std::function<void(std::size_t row, std::span<const Cell> cells)>;
+
+    explicit Table(TableOutline outline = {}) : TableOutline(std::move(outline)) {}
+    virtual ~Table() = default;
+
+    /// Visits the rows of a block in order. Threads may read different blocks at once.
+    virtual void read_block(std::size_t block, const RowVisitor& visit) const = 0;
+
+    /// Says that a column's numbers will be needed as text too, which not every table has at hand.
+    virtual void spell_out(std::size_t /*column*/) const {}
+
+    void require_utf8(std::size_t row, std::size_t column, std::string_view text) const;
+
+    /// For a message, such as `loans.csv, line 412, column "income"`.
+    [[nodiscard]] std::string locate(std::size_t row, std::size_t column) const;
 
 protected:
     /// Sets the names from a header, which may be empty or have gaps and repeats.

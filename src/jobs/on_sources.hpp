@@ -20,8 +20,13 @@ void keep_spread(Model& model, Spread spread);
 /// The model's own encoding, for rows whose labels it must all know.
 Encoding encoding_to_resume(const Model& model, const DataOptions& data);
 
-/// Whether every pass so far was over so many rows, and so, it may be assumed, over the same ones.
-bool has_seen_only(const TrainingState& state, std::size_t rows);
+/// What the model to resume, if there is one, tells the reader of a file.
+CsvHints hints_from(const Course& course);
+
+/// Whether a resumed model, now in this state after training on so many rows, must keep its old
+/// temperature for want of a way to fit a new one.
+bool keeps_temperature(const TrainingState& state, const Report& report, std::size_t rows,
+                       std::size_t features);
 
 Training train(TrainingData read, const Options& options, const ProgressCallback& progress,
                const Course& course);

@@ -80,13 +80,13 @@ Reading predict_in_pieces(const Model& model, const DataFile& file,
     check(model, wanted);
     const Encoder encode = new_data_encoder(model, data, Beside::nothing);
     Reading whole;
-    read_in_pieces(file, hints_from(model.schema), {threads, progress},
-                   {piece_size(model), true})([&](Source& piece) {
-        Predictions found = answer(model, piece, encode, wanted, {threads});
+    const PieceReader next =
+        open_in_pieces(file, hints_from(model.schema), {threads, progress}, {piece_size(model), true});
+    while (auto piece = next()) {
+        Predictions found = answer(model, *piece, encode, wanted, {threads});
         whole = {found.reading.format, whole.rows + found.reading.rows, found.reading.notes};
         take(std::move(found));
-        return true;
-    });
+    }
     return whole;
 }
 
@@ -117,9 +117,10 @@ Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions&
     Picture picture;
     // A picture is chosen from all the rows.
     const Portion portion = {draw == Draw::nothing ? piece_size(model) : Input::everything};
-    read_in_pieces(file, hints_from(model.schema), {threads, progress},
-                   portion)([&](Source& piece) {
-        const Dataset dataset = encode(piece, {threads});
+    const PieceReader next =
+        open_in_pieces(file, hints_from(model.schema), {threads, progress}, portion);
+    while (auto piece = next()) {
+        const Dataset dataset = encode(*piece, {threads});
         const Predictions found = decide(model, dataset, wanted, threads);
         board.add(dataset, found.labels);
         if (wanted.scores) area.add(found.scores, dataset.labels, dataset.weights);
@@ -127,8 +128,7 @@ Evaluation evaluate(const Model& model, const DataFile& file, const DataOptions&
             picture = plot::draw_model({model.schema, model.classes.names, dataset.examples()},
                                        {model, found.labels, cut_off(model, threshold)});
         }
-        return true;
-    });
+    }
     Evaluation evaluation = board.result();
     evaluation.auc = std::move(area).result();
     evaluation.picture = std::move(picture);

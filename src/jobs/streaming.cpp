@@ -1,6 +1,7 @@
-// The file is gone through twice, for its schema and to encode it into a cache. An epoch then takes
-// the cache's chunks in a new random order, thousands to a batch, and shuffles the rows of each
-// batch. So every batch is a sample of the whole file, however that is sorted.
+// The text is parsed once, into a cache of its cells. Once those have shown the schema, they are
+// encoded into a cache of rows. An epoch then takes that cache's chunks in a new random order,
+// thousands to a batch, and shuffles the rows of each batch. So every batch is a sample of the
+// whole file, however that is sorted.
 
 #include "jobs/streaming.hpp"
 
@@ -9,10 +10,9 @@
 #include <numeric>
 #include <utility>
 
-#include "encode/column_roles.hpp"
 #include "encode/row_cache.hpp"
 #include "evaluate/metrics.hpp"
-#include "io/decompress.hpp"
+#include "io/piece_cache.hpp"
 #include "jobs/on_sources.hpp"
 #include "learn/budget.hpp"
 #include "learn/linear_learner.hpp"
@@ -21,8 +21,6 @@
 #include "model/learners.hpp"
 #include "rosenblatt/names.hpp"
 #include "rosenblatt/probability.hpp"
-#include "support/memory_limit.hpp"
-#include "support/text.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -135,10 +133,11 @@ Training learn_from(const RowCache& cache, TrainingData read, const Options& opt
     const auto temperature_on = [&](const Predictor& predictor, const Batches& batches) {
         return fit_temperature(predictor, report, batches.sample().examples(), encoded, false);
     };
-    if (!is_too_sure(report, rows, features) || report.stop_reason == StopReason::interrupted) {
-        model.temperature = temperature_on(model.predictor, all);
-    } else if (resumed != nullptr && !has_seen_only(model.state.value(), rows)) {
+    if (resumed != nullptr && keeps_temperature(model.state.value(), report, rows, features)) {
         model.temperature = resumed->temperature;
+    } else if (!is_too_sure(report, rows, features) ||
+               report.stop_reason == StopReason::interrupted) {
+        model.temperature = temperature_on(model.predictor, all);
     } else {
         LinearLearner again(features, classes, encoded);
         Batches(cache, batch_size, encoded, Batches::Which::all_but_a_fifth)
@@ -163,6 +162,31 @@ Training learn_from(const RowCache& cache, TrainingData read, const Options& opt
     return {std::move(model), std::move(report), std::move(evaluation)};
 }
 
+/// Encodes a file into the cache. The dataset returned has only the format and the notes.
+TrainingData fill(RowCache& cache, PieceReader next, const DataOptions& data, const Options& options,
+                  const ProgressCallback& progress, const Model* resumed) {
+    const Workers workers = {options.threads};
+    Encoding encoding;
+    Dataset said;
+    const auto encode = [&](Source& piece) {
+        Dataset dataset = encoding.encode(piece, workers);
+        cache.append(dataset, encoding.classes.names.size());
+        said.format = std::move(dataset.format);
+        said.notes = std::move(dataset.notes);
+    };
+    if (resumed != nullptr) {
+        encoding = encoding_to_resume(*resumed, data);
+        while (auto piece = next()) encode(*piece);
+    } else {
+        PieceCache pieces(std::move(next), {options.threads, progress});
+        encoding = learn_encoding(std::bind_front(&PieceCache::go_through, &pieces), data,
+                                  needs_of(data, options), workers);
+        pieces.use_up(encode);
+    }
+    cache.finish();
+    return {std::move(encoding.schema), std::move(encoding.classes), std::move(said)};
+}
+
 }  // namespace
 
 Training train_streaming(const DataFile& file, const DataOptions& data, const Options& options,
@@ -170,72 +194,19 @@ Training train_streaming(const DataFile& file, const DataOptions& data, const Op
                          StreamSizes sizes) {
     const Options resolved = resolve(options);
     require_streamable(resolved, course);
-    OpenFile::temporary();  // A folder that won't do is found before a long read.
-    TrainingData read;
-    std::optional<RowCache> cache;
-    {
-        const Model* resumed = course.resume;
-        const Pieces pieces = read_again_and_again(
-            file, resumed != nullptr ? hints_from(resumed->schema) : CsvHints(),
-            {options.threads, progress}, sizes.piece);
-        const Workers workers = {options.threads};
-        Encoding encoding = resumed != nullptr
-                                ? encoding_to_resume(*resumed, data)
-                                : learn_encoding(pieces, data, needs_of(data, options), workers);
-        cache.emplace(encoding.classes.names.size(), sizes.chunk);
-        pieces([&](Source& piece) {
-            read.dataset = {};
-            cache->append(read.dataset = encoding.encode(piece, workers));
-            return true;
-        });
-        cache->finish();
-        read.schema = std::move(encoding.schema);
-        read.classes = std::move(encoding.classes);
-    }
-    if (cache->chunks() == 0)
+    RowCache cache(sizes.chunk);
+    TrainingData read = fill(
+        cache, open_in_pieces(file, hints_from(course), {options.threads, progress}, {sizes.piece}),
+        data, options, progress, course.resume);
+    if (cache.chunks() == 0)
         throw InputError("there are no rows to learn from, or all weights are zero");
-    Dataset rows =
-        cache->bytes() <= sizes.batch ? Batches(*cache, sizes.batch, resolved).sample() : Dataset();
+    if (cache.bytes() > sizes.batch)
+        return learn_from(cache, std::move(read), resolved, progress, course.resume, sizes.batch);
+    Dataset rows = Batches(cache, sizes.batch, resolved).sample();
     rows.format = std::move(read.dataset.format);
     rows.notes = std::move(read.dataset.notes);
     read.dataset = std::move(rows);
-    if (!read.dataset.labels.empty()) return train(std::move(read), options, progress, course);
-    return learn_from(*cache, std::move(read), resolved, progress, course.resume, sizes.batch);
-}
-
-void require_room_for(const DataFile& file, const DataOptions& data, const Options& options) {
-    // Nothing is opened that might be a pipe.
-    std::error_code unknown;
-    const std::uintmax_t size =
-        file.path == "-" ? 0 : std::filesystem::file_size(file.path, unknown);
-    if (unknown || size < std::size_t{1} << 24U || !file.labels_path.empty()) return;
-    const std::size_t limit = memory_limit();
-    if (size < limit / 16) return;
-    Input start = Input::reading(OpenFile::for_reading(file.path), file.path);
-    start.hold(16);
-    if (is_compressed(start.held())) return;
-
-    const std::size_t value_size = needs_of(data, options).precision == Precision::float32 ? 4 : 8;
-    double per_byte = 0;
-    read_in_pieces(file, {}, {1}, {1U << 20U})([&](Source& piece) {
-        if (const auto* libsvm = std::get_if<LibsvmData>(&piece)) {
-            // Entries are first held as they were read, in twelve bytes.
-            const std::size_t bytes = 12 * libsvm->pieces[0].entries() + 32 * libsvm->labels.size();
-            per_byte = static_cast<double>(bytes) / static_cast<double>(libsvm->file.view.size());
-        } else if (const auto* held = std::get_if<std::unique_ptr<Table>>(&piece)) {
-            const Table& table = **held;
-            const std::size_t bytes =
-                table.rows * (8 + value_size * choose_roles(table, data).features.size());
-            per_byte = static_cast<double>(bytes) / static_cast<double>(table.bytes);
-        }
-        return false;
-    });
-    const double needed = per_byte * static_cast<double>(size);
-    if (needed < 0.9 * static_cast<double>(limit)) return;
-    throw InputError(
-        fmt::format("the rows of {} would take about {:.1f} GB, and there is {:.1f} GB of memory\n "
-                    " (pass --stream, which averaged and primal can do)",
-                    printable(file.path), needed / 1e9, static_cast<double>(limit) / 1e9));
+    return train(std::move(read), options, progress, course);
 }
 
 }  // namespace rosenblatt

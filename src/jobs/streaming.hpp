@@ -17,7 +17,4 @@ Training train_streaming(const DataFile& file, const DataOptions& data, const Op
                          const ProgressCallback& progress, const Course& course,
                          StreamSizes sizes = {});
 
-/// Throws, naming --stream, if the start of a file shows that its rows won't fit in memory.
-void require_room_for(const DataFile& file, const DataOptions& data, const Options& options);
-
 }  // namespace rosenblatt

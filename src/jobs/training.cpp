@@ -3,6 +3,7 @@
 #include "evaluate/metrics.hpp"
 #include "jobs/diagnosis.hpp"
 #include "jobs/on_sources.hpp"
+#include "jobs/room.hpp"
 #include "jobs/streaming.hpp"
 #include "learn/spread.hpp"
 #include "learn/start.hpp"
@@ -60,8 +61,17 @@ Encoding encoding_to_resume(const Model& model, const DataOptions& data) {
     return {model.schema, model.classes, encode};
 }
 
-bool has_seen_only(const TrainingState& state, std::size_t rows) {
-    return !state.visits.empty() && std::ranges::max(state.visits) == state.passes * rows;
+CsvHints hints_from(const Course& course) {
+    return course.resume != nullptr ? hints_from(course.resume->schema) : CsvHints();
+}
+
+bool keeps_temperature(const TrainingState& state, const Report& report, std::size_t rows,
+                       std::size_t features) {
+    // Only a training on these rows alone can be done again without some of them. If every pass
+    // was over as many rows, they are taken to have been the same.
+    const bool has_seen_only_these =
+        !state.visits.empty() && std::ranges::max(state.visits) == state.passes * rows;
+    return is_too_sure(report, rows, features) && !has_seen_only_these;
 }
 
 namespace {
@@ -89,9 +99,7 @@ std::optional<double> learn_on(const Model& model, const Examples& examples, Opt
     learnt = {trainer.model(), std::move(report), trainer.state()};
     const std::size_t rows =
         examples.labels.size() - static_cast<std::size_t>(std::ranges::count(examples.weights, 0));
-    // Only a training on these rows alone can be done again without some of them.
-    if (!has_seen_only(learnt.state.value(), rows) &&
-        is_too_sure(learnt.report, rows, column_count(examples.rows)))
+    if (keeps_temperature(learnt.state.value(), learnt.report, rows, column_count(examples.rows)))
         return model.temperature;
     options.epochs = learnt.state.value().passes;
     return fit_temperature(learnt.predictor, learnt.report, examples, options, true, progress);
@@ -156,10 +164,8 @@ Training train(const DataFile& file, const DataOptions& data, const Options& opt
     const Options resolved = resolve(options);  // Bad options are found before a long read.
     if (course.resume != nullptr) require_resumable(*course.resume, resolved);
     if (course.stream) return train_streaming(file, data, options, progress, course);
-    require_room_for(file, data, options);
-    Source source =
-        open_source(file, course.resume != nullptr ? hints_from(course.resume->schema) : CsvHints(),
-                    {options.threads, progress});
+    require_room_for(file, data, options, course);
+    Source source = open_source(file, hints_from(course), {options.threads, progress});
     return train(source, data, options, progress, course);
 }
 

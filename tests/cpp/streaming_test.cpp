@@ -13,16 +13,16 @@
 namespace rosenblatt::test {
 namespace {
 
-class ScratchFile {
+class TextFile {
 public:
-    explicit ScratchFile(const std::string& content)
+    explicit TextFile(const std::string& content)
         : path_(fmt::format("{}rows-{}-{}", ::testing::TempDir(), getpid(),
                             static_cast<void*>(this))) {
         std::ofstream(path_, std::ios::binary) << content;
     }
-    ScratchFile(const ScratchFile&) = delete;
-    ScratchFile& operator=(const ScratchFile&) = delete;
-    ~ScratchFile() { unlink(path_.c_str()); }
+    TextFile(const TextFile&) = delete;
+    TextFile& operator=(const TextFile&) = delete;
+    ~TextFile() { unlink(path_.c_str()); }
 
     [[nodiscard]] const std::string& path() const { return path_; }
 
@@ -85,7 +85,7 @@ void expect_as_in_memory(const DataFile& file, const DataOptions& data) {
 
 TEST(Streaming, TablesInFileOrderGiveTheSameModel) {
     for (const auto& [towns, line_end] : {std::pair(3U, "\n"), {40U, "\r\n"}, {7U, "\r"}}) {
-        const ScratchFile file(awkward_table(2500, towns, line_end));
+        const TextFile file(awkward_table(2500, towns, line_end));
         expect_as_in_memory({file.path()}, {.weight = "weight"});
         expect_as_in_memory({file.path()}, {.classes = {"c", "a"}});
     }
@@ -93,7 +93,7 @@ TEST(Streaming, TablesInFileOrderGiveTheSameModel) {
 
 TEST(Streaming, LibsvmInFileOrderGivesTheSameModel) {
     for (const std::size_t spread : {1U, 1'000'003U}) {
-        const ScratchFile file(libsvm_lines(2500, spread));
+        const TextFile file(libsvm_lines(2500, spread));
         expect_as_in_memory({file.path()}, {});
         expect_as_in_memory({file.path()}, {.classes = {"0", "2"}});
     }
@@ -108,8 +108,8 @@ TEST(Streaming, IdxInFileOrderGivesTheSameModel) {
         for (std::size_t j = 0; j < 9; ++j) values += static_cast<char>(random() % (2 + i / 20));
         labels += static_cast<char>(values.back() % 3);
     }
-    const ScratchFile images(values);
-    const ScratchFile answers(labels);
+    const TextFile images(values);
+    const TextFile answers(labels);
     expect_as_in_memory({.path = images.path(), .labels_path = answers.path()}, {});
 }
 
@@ -117,7 +117,7 @@ TEST(Streaming, ErrorsNameTheSameLine) {
     for (const std::string& text :
          {awkward_table(1500, 9, "\r\n") + "7,12k,town1,2024-03-01,none,1,a\r\n",
           awkward_table(900, 3, "\n") + "1,\"open\n", libsvm_lines(1500, 1) + "1 3:x\n"}) {
-        const ScratchFile file(text);
+        const TextFile file(text);
         const std::string expected = error_of([&] { train({file.path()}); });
         EXPECT_TRUE(contains(expected, ", line "));
         for (const StreamSizes sizes : small_sizes)
@@ -137,7 +137,7 @@ TEST(Streaming, ASortedFileLosesNothingAndResumesOnAnyThreads) {
                                     fmt::join(std::span(problem.x).subspan(8 * i, 8), ","), label);
         }
     }
-    const ScratchFile file(text);
+    const TextFile file(text);
     const auto stream = [&](std::uint64_t epochs, unsigned threads, const Model* from) {
         return train_streaming({file.path()}, {}, {.epochs = epochs, .threads = threads}, {},
                                {.resume = from}, {50'000, 200, 200'000});
