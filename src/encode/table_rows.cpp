@@ -23,6 +23,12 @@ struct Oddities {
     TextMap unknown_labels = {};
 };
 
+/// One thread's room for the words of a cell.
+struct WordFinder {
+    WordSplitter splitter;
+    std::vector<std::size_t> words;
+};
+
 class CellEncoder {
 public:
     CellEncoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding)
@@ -30,8 +36,8 @@ public:
           roles_(std::move(roles)),
           encoding_(std::move(encoding)) {
         for (Column& column : columns_) {
-            Plan& plan =
-                plans_.emplace_back(Plan{column.kind, features_, column.center, column.scale});
+            Plan& plan = plans_.emplace_back(Plan{column.kind, roles_.features[plans_.size()],
+                                                  features_, column.center, column.scale});
             if (column.kind == ColumnKind::category)
                 plan.categories = std::make_unique<Vocabulary>(column.categories);
             if (column.kind == ColumnKind::text) {
@@ -67,6 +73,7 @@ public:
 private:
     struct Plan {
         ColumnKind kind;
+        std::size_t position;
         std::size_t first_feature;
         double center;
         double scale;
@@ -91,8 +98,8 @@ private:
     template <class T>
     void encode_dense() {
         const auto values = dataset_.allocate<T>(table_->rows * features_);
-        encode_rows<T>([&](std::size_t row, std::size_t feature, T value) {
-            values[row * features_ + feature] = value;
+        encode_rows<T>([&](std::size_t row) {
+            return [own = &values[row * features_]](std::size_t feature, T value) { own[feature] = value; };
         });
         dataset_.rows = Dense<T>{values, table_->rows, features_};
     }
@@ -105,10 +112,12 @@ private:
         };
         std::vector<Block> blocks(table_->blocks());
         std::vector<std::size_t> ends(table_->rows + 1);
-        encode_rows<T>([&](std::size_t row, std::size_t feature, T value) {
-            blocks[row / Table::block_rows].values.push_back(value);
-            blocks[row / Table::block_rows].features.push_back(static_cast<std::uint32_t>(feature));
-            ++ends[row + 1];
+        encode_rows<T>([&](std::size_t row) {
+            return [&block = blocks[row / Table::block_rows], &size = ends[row + 1]](std::size_t feature, T value) {
+                block.values.push_back(value);
+                block.features.push_back(static_cast<std::uint32_t>(feature));
+                ++size;
+            };
         });
         std::partial_sum(ends.begin(), ends.end(), ends.begin());
         with_index_type(std::max(ends.back(), features_), [&]<class Index>(Index /*type*/) {
@@ -129,54 +138,61 @@ private:
         });
     }
 
-    /// Calls put(row, feature, value), for each row in rising order of feature.
-    template <class T, class Put>
-    void encode_rows(Put put) {
+    /// Calls writer_of(row) for each row that is used, and the result with each feature and value.
+    template <class T, class WriterOf>
+    void encode_rows(WriterOf writer_of) {
         const unsigned threads = workers_->threads_for_bytes(table_->bytes);
         const std::vector<std::size_t> zeros(columns_.size());
         if (met_.size() < threads) met_.resize(threads, {zeros, zeros});
         workers_->run(
             "encoding", table_->blocks(), threads, [&](std::size_t block, unsigned worker) {
                 Oddities& met = met_[worker];
-                WordSplitter splitter;
-                std::vector<std::size_t> words;
+                WordFinder finder;
                 table_->read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
-                    if (!encode_label(row, cells, met)) return;
-                    for (std::size_t i = 0; i < plans_.size(); ++i) {
-                        const Plan& plan = plans_[i];
-                        const Cell& cell = cells[roles_.features[i]];
-                        if (plan.categories) {
-                            if (const auto found = find_category(row, i, cell, met))
-                                put(row, plan.first_feature + *found, 1);
-                        } else if (plan.words) {
-                            find_words(row, i, cell, splitter, words);
-                            const auto share =
-                                static_cast<T>(1 / std::sqrt(static_cast<double>(words.size())));
-                            for (const std::size_t word : words)
-                                put(row, plan.first_feature + word, share);
-                        } else {
-                            const bool is_plain =
-                                cell.is_number() && plan.kind == ColumnKind::number;
-                            const double value =
-                                ((is_plain ? cell.number : other_number(row, i, cell, met)) -
-                                 plan.center) /
-                                plan.scale;
-                            if (!fits_in<T>(value)) reject_size(row, i, cell);
-                            put(row, plan.first_feature, static_cast<T>(value));
-                        }
-                    }
+                    if (encode_label(row, cells, met))
+                        encode_cells<T>(row, cells, met, finder, writer_of(row));
                 });
             });
         report();
     }
 
+    /// Calls put(feature, value), in rising order of feature.
+    template <class T, class Put>
+    void encode_cells(std::size_t row, std::span<const Cell> cells, Oddities& met, WordFinder& finder,
+                      Put put) const {
+        for (const Plan& plan : plans_) {
+            const Cell& cell = cells[plan.position];
+            const auto put_number = [&](double number) {
+                const double value = (number - plan.center) / plan.scale;
+                if (!fits_in<T>(value)) reject_size(row, plan, cell);
+                put(plan.first_feature, static_cast<T>(value));
+            };
+            if (plan.kind == ColumnKind::number && cell.is_number()) [[likely]] {
+                put_number(cell.number);
+                continue;
+            }
+            const auto i = static_cast<std::size_t>(&plan - plans_.data());
+            if (plan.categories) {
+                if (const auto found = find_category(row, i, cell, met))
+                    put(plan.first_feature + *found, 1);
+            } else if (plan.words) {
+                find_words(row, plan, cell, finder);
+                const auto share =
+                    static_cast<T>(1 / std::sqrt(static_cast<double>(finder.words.size())));
+                for (const std::size_t word : finder.words) put(plan.first_feature + word, share);
+            } else {
+                put_number(other_number(row, i, cell, met));
+            }
+        }
+    }
+
     /// The cell's distinct words that the schema knows.
-    void find_words(std::size_t row, std::size_t i, const Cell& cell, WordSplitter& splitter,
-                    std::vector<std::size_t>& words) const {
+    void find_words(std::size_t row, const Plan& plan, const Cell& cell, WordFinder& finder) const {
+        auto& [splitter, words] = finder;
         words.clear();
         if (is_missing(cell.text)) return;
-        table_->require_utf8(row, roles_.features[i], cell.text);
-        const TextMap& known = *plans_[i].words;
+        table_->require_utf8(row, plan.position, cell.text);
+        const TextMap& known = *plan.words;
         for (const std::string_view word : splitter.split(cell.text)) {
             if (const std::size_t* found = known.find(word)) words.push_back(*found);
         }
@@ -252,9 +268,9 @@ private:
                                      is_date ? "date" : "number", in_quotes(cell.text), advice));
     }
 
-    [[noreturn]] void reject_size(std::size_t row, std::size_t i, const Cell& cell) const {
+    [[noreturn]] void reject_size(std::size_t row, const Plan& plan, const Cell& cell) const {
         throw InputError(fmt::format("{}: {} is too large for the model's arithmetic",
-                                     table_->locate(row, roles_.features[i]),
+                                     table_->locate(row, plan.position),
                                      in_quotes(cell.text)));
     }
 

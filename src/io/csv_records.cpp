@@ -9,9 +9,23 @@ namespace {
 
 bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 
-/// The mark that needs no second look. Where that is unknown, only whole numbers need none.
-char plain_mark(DecimalMark mark) {
-    return mark == DecimalMark::comma ? ',' : mark == DecimalMark::unknown ? '\n' : '.';
+/// The mark that needs no second look. Where there is none, only whole numbers need none.
+std::optional<char> plain_mark(DecimalMark mark, char delimiter) {
+    const char plain = mark == DecimalMark::comma ? ',' : '.';
+    return mark == DecimalMark::unknown || plain == delimiter ? std::nullopt : std::optional(plain);
+}
+
+DecimalMark mark_of(const Dialect& dialect, std::size_t column) {
+    return column < dialect.marks.size() ? dialect.marks[column] : DecimalMark::likely_point;
+}
+
+/// It has a mark only if that is plain in every column.
+simd::Punctuation punctuation_of(const Dialect& dialect) {
+    const char delimiter = dialect.delimiter;
+    const auto mark = plain_mark(mark_of(dialect, 0), delimiter);
+    const bool is_shared = std::ranges::all_of(
+        dialect.marks, [&](DecimalMark own) { return plain_mark(own, delimiter) == mark; });
+    return {{delimiter, delimiter == ' ' ? '\t' : delimiter}, is_shared ? mark.value_or('0') : '0'};
 }
 
 }  // namespace
@@ -22,7 +36,8 @@ RecordReader::RecordReader(std::string_view text, const Dialect& dialect)
       at_(text.data()),
       end_(text.data() + text.size()),
       line_ends_(text),
-      quotes_('"', text) {}
+      quotes_('"', text),
+      decimals_(end_, punctuation_of(dialect)) {}
 
 std::optional<std::string_view> RecordReader::next() {
     while (at_ != end_) {
@@ -90,23 +105,18 @@ std::span<const Cell> RecordReader::split(std::string_view record) {
     if (delimiter_ == ' ') record = trim(record);
     const char* at = record.data();
     const char* end = at + record.size();
-    // Copies, because a write to a cell might otherwise change the members.
-    const char delimiter = delimiter_;
-    const char* text_end = end_;
+    DecimalFields::Line fields(decimals_, end);
     Cell* cell = cells_.data();
     const Cell* room_end = cell + cells_.size();
-    const char* plain = plain_marks_.data();
-    for (;; ++at, ++cell, ++plain) {
+    for (;; ++at, ++cell) {
         if (cell == room_end) [[unlikely]] {
-            const std::size_t column = add_columns();
+            const std::size_t column = cells_.size();
+            cells_.resize(std::max(2 * column, dialect_.width) + 16);
             cell = &cells_[column];
             room_end = cells_.data() + cells_.size();
-            plain = &plain_marks_[column];
         }
-        ShortDecimal decimal;
-        const char* after = scan_short_decimal(at, text_end, *plain, decimal);
-        if (after != nullptr && (after < end ? *after == delimiter : after == end)) [[likely]] {
-            *cell = {{at, after}, decimal.value(), decimal};
+        if (const auto [number, after] = fields.at(at); number) [[likely]] {
+            cell->set({at, after}, number.value(), number);
             at = after;
         } else {
             at = read_cell(at, end, static_cast<std::size_t>(cell - cells_.data()), *cell);
@@ -119,27 +129,13 @@ std::span<const Cell> RecordReader::split(std::string_view record) {
 const char* RecordReader::read_cell(const char* at, const char* end, std::size_t column, Cell& cell) {
     while (at != end && *at <= ' ' && is_padding(*at)) ++at;
     // A plain number is read where it stands, with no search for the end of its cell.
+    const DecimalMark mark = mark_of(dialect_, column);
     double number = 0;
-    const char* after = scan_number(at, end, number, plain_marks_[column]);
+    const char* after = scan_number(at, end, number, plain_mark(mark, delimiter_).value_or('\n'));
     if (after == nullptr || (after != end && !is_delimiter(*after)))
-        return read_text(at, end, mark_of(column), cell);
-    cell = {{at, after}, number};
+        return read_text(at, end, mark, cell);
+    cell.set({at, after}, number);
     return after;
-}
-
-DecimalMark RecordReader::mark_of(std::size_t column) const {
-    return column < dialect_.marks.size() ? dialect_.marks[column] : DecimalMark::likely_point;
-}
-
-/// Returns how many there were.
-std::size_t RecordReader::add_columns() {
-    const std::size_t before = cells_.size();
-    cells_.resize(std::max(2 * before, dialect_.width) + 16);
-    for (std::size_t column = before; column < cells_.size(); ++column) {
-        const char plain = plain_mark(mark_of(column));
-        plain_marks_ += plain == delimiter_ ? '\n' : plain;
-    }
-    return before;
 }
 
 const char* RecordReader::read_text(const char* at, const char* end, DecimalMark mark, Cell& cell) {
@@ -149,7 +145,7 @@ const char* RecordReader::read_text(const char* at, const char* end, DecimalMark
         std::find_if(quoted ? close : at, end, [&](char c) { return is_delimiter(c); });
     const std::string_view text =
         trim(quoted ? unescape({at + 1, close}) : std::string_view(at, after));
-    cell = {text, parse_formatted(text, mark).value_or(std::numeric_limits<double>::quiet_NaN())};
+    cell.set(text, parse_formatted(text, mark).value_or(std::numeric_limits<double>::quiet_NaN()));
     return after;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/decimal_fields.hpp"
 #include "io/lines.hpp"
 #include "io/numbers.hpp"
 #include "io/table.hpp"
@@ -59,8 +60,6 @@ private:
                                             bool& ends_field) const;
     [[nodiscard]] bool swallows_a_row(const char* line_end, const char* close) const;
     [[nodiscard]] bool is_blank(std::string_view record) const;
-    [[nodiscard]] DecimalMark mark_of(std::size_t column) const;
-    std::size_t add_columns();
     const char* read_cell(const char* at, const char* end, std::size_t column, Cell& cell);
     const char* read_text(const char* at, const char* end, DecimalMark mark, Cell& cell);
     std::string_view unescape(std::string_view text);
@@ -73,9 +72,8 @@ private:
     std::size_t lines_passed_ = 0;
     LineEnds line_ends_;
     ByteFinder quotes_;
+    DecimalFields decimals_;
     std::vector<Cell> cells_;
-    /// For each cell: the decimal mark that needs no second look.
-    std::string plain_marks_;
     std::deque<std::string> unescaped_;
 };
 

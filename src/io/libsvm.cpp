@@ -6,9 +6,9 @@
 #include <limits>
 #include <utility>
 
+#include "io/decimal_fields.hpp"
 #include "io/lines.hpp"
 #include "io/numbers.hpp"
-#include "io/short_decimal.hpp"
 #include "support/text.hpp"
 
 namespace rosenblatt {
@@ -26,22 +26,28 @@ std::string_view first_token(std::string_view text) {
 }
 
 /// Reads `index:value`. Returns where it ends, or null.
-const char* scan_entry(const char* at, const char* end, std::uint32_t& index, double& value) {
-    const auto [colon, error] = std::from_chars(at, end, index);
-    if (error != std::errc() || colon == end || *colon != ':') return nullptr;
-    ShortDecimal decimal;
-    const char* after = scan_short_decimal(colon + 1, end, '.', decimal);
-    if (after != nullptr && is_space(*after)) {
-        value = decimal.value();
-        return after;
+const char* scan_entry(DecimalFields::Line& fields, const char* at, const char* end,
+                       std::uint32_t& index, double& value) {
+    auto [whole, colon] = fields.at(at);
+    index = whole.bits();
+    if (index > ShortDecimal::most_digits) {
+        const auto read = std::from_chars(at, end, index);
+        if (read.ec != std::errc()) return nullptr;
+        colon = read.ptr;
     }
-    after = scan_number(colon + 1, end, value);
+    if (colon == end || *colon != ':') return nullptr;
+    auto [number, after] = fields.at(colon + 1);
+    if (number) {
+        value = number.value();
+    } else {
+        after = scan_number(colon + 1, end, value);
+    }
     return after != nullptr && (after == end || is_space(*after)) ? after : nullptr;
 }
 
 class LineParser {
 public:
-    LineParser(const Bytes& file, LibsvmData::Piece& piece) : file_(file), piece_(piece) {}
+    LineParser(const Bytes& file, LibsvmData::Piece& piece) : file_(file), piece_(piece), decimals_(file.view.data() + file.view.size(), {{' ', ':'}, '.'}) {}
 
     /// Returns the labels.
     std::vector<std::string_view> read(std::string_view text) {
@@ -67,11 +73,12 @@ public:
 private:
     void read_entries(const char* at, const char* end) {
         const std::size_t start = size_;
+        DecimalFields::Line fields(decimals_, end);
         bool rising = true;
         while ((at = std::find_if_not(at, end, is_space)) != end) {
             std::uint32_t index = 0;
             double value = 0;
-            if (const char* after = scan_entry(at, end, index, value)) [[likely]] {
+            if (const char* after = scan_entry(fields, at, end, index, value)) [[likely]] {
                 rising &= size_ == start || piece_.indices[size_ - 1] < index;
                 piece_.indices[size_] = index;
                 piece_.values[size_++] = value;
@@ -122,6 +129,7 @@ private:
 
     const Bytes& file_;
     LibsvmData::Piece& piece_;
+    DecimalFields decimals_;
     std::size_t size_ = 0;
 };
 

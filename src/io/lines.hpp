@@ -12,6 +12,9 @@ namespace rosenblatt {
 /// Finds a byte again and again as a reader moves forward, looking at no stretch twice.
 class ByteFinder {
 public:
+    /// Small enough that the searches for different bytes share the cache.
+    static constexpr std::ptrdiff_t window = 4096;
+
     ByteFinder(char byte, std::string_view text)
         : byte_(byte), end_(text.data() + text.size()), clear_until_(text.data()) {}
 
@@ -28,9 +31,6 @@ public:
     }
 
 private:
-    /// Small enough that the searches for different bytes share the cache.
-    static constexpr std::ptrdiff_t window = 8192;
-
     char byte_;
     const char* end_;
     const char* clear_until_;
@@ -42,7 +42,14 @@ public:
     explicit LineEnds(std::string_view text)
         : end_(text.data() + text.size()), feeds_('\n', text), returns_('\r', text) {}
 
-    const char* find(const char* from) { return returns_.find(from, feeds_.find(from, end_)); }
+    const char* find(const char* from) {
+        const char* found = returns_.find(from, feeds_.find(from, end_));
+        // The searches run ahead in bursts, and would wait for memory while nothing else is done.
+        constexpr std::ptrdiff_t lead = 2 * ByteFinder::window;
+        const std::ptrdiff_t length = std::min({found - from, lead, end_ - from - lead});
+        for (std::ptrdiff_t i = 0; i < length; i += 64) __builtin_prefetch(from + lead + i, 0, 2);
+        return found;
+    }
 
     /// The start of the next line, given the end of this one.
     [[nodiscard]] const char* step_over(const char* line_end) const {

@@ -138,7 +138,7 @@ bool resembles_number(std::string_view text) {
 bool is_missing(std::string_view text) {
     static constexpr std::array spellings = {""sv,     "?"sv,    "na"sv,   "n/a"sv, "nan"sv,
                                              "null"sv, "#n/a"sv, "<na>"sv, "\\n"sv, "n.a."sv};
-    return text.size() <= 4 && is_any_of(text, spellings);
+    return text.size() <= 4 && (text.empty() || !is_digit(text[0])) && is_any_of(text, spellings);
 }
 
 bool is_missing_number(std::string_view text) {

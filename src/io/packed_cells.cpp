@@ -10,6 +10,7 @@
 #include "io/packed_cells.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <optional>
 
 namespace rosenblatt {
@@ -86,8 +87,9 @@ std::optional<Decimal> decimal_in(std::string_view text, char mark) {
     return Decimal{digits, static_cast<unsigned>(places)};
 }
 
-/// A double gives 19 digits to within 2,300, and the low 16 bits in the code settle the rest.
-Decimal long_decimal_of(std::uint32_t code, double value) {
+Decimal decimal_of(std::uint32_t code, double value) {
+    if (const ShortDecimal decimal(code); decimal) return {decimal.digits(), decimal.places()};
+    // A double gives 19 digits to within 2,300, and the low 16 bits in the code settle the rest.
     const unsigned places = code >> 16U & 0xffU;
     const auto near = static_cast<std::uint64_t>(std::abs(value) * powers_of_ten[places]);
     return {near + static_cast<std::uint64_t>(static_cast<std::int16_t>(code - near)), places};
@@ -97,13 +99,12 @@ char mark_in(const TableOutline& table, std::size_t column) {
     return table.marks[column] == DecimalMark::comma ? ',' : '.';
 }
 
-Cell unpack_other(std::uint32_t code, const char*& rest) {
+void unpack_other(std::uint32_t code, const char*& rest, Cell& cell) {
     const double number = form_of(code) == no_number ? NAN : take<double>(rest);
-    if (form_of(code) == long_decimal) return {{}, number};
-    std::size_t length = code & long_text;
+    std::size_t length = form_of(code) == long_decimal ? 0 : code & long_text;
     if (length == long_text) length = take<std::size_t>(rest);
+    cell.set({rest, length}, number);
     rest += length;
-    return {{rest - length, length}, number};
 }
 
 }  // namespace
@@ -148,23 +149,21 @@ void unpack_block(const TableOutline& table, std::size_t block, std::string_view
     const char* codes = bytes.data();
     const char* rest = codes + table.rows_in(block) * cells.size() * sizeof(std::uint32_t);
     for (std::size_t row = 0; row < table.rows_in(block); ++row) {
+        const char* row_codes = codes;
         for (Cell& cell : cells) {
             const ShortDecimal decimal(take<std::uint32_t>(codes));
             if (decimal) [[likely]] {
-                cell = {{}, decimal.value()};
+                cell.set({}, decimal.value(), decimal);
             } else {
-                cell = unpack_other(decimal.bits(), rest);
+                unpack_other(decimal.bits(), rest, cell);
             }
-            cell.decimal = decimal;
         }
         for (std::size_t i = 0; i < spelt.size(); ++i) {
             Cell& cell = cells[spelt[i]];
             if (!cell.is_number() || !cell.text.empty()) continue;
-            const Decimal decimal = cell.decimal
-                                        ? Decimal{cell.decimal.digits(), cell.decimal.places()}
-                                        : long_decimal_of(cell.decimal.bits(), cell.number);
-            cell.text =
-                spell(decimal, std::signbit(cell.number), mark_in(table, spelt[i]), spellings[i]);
+            const char* code = row_codes + spelt[i] * sizeof(std::uint32_t);
+            cell.text = spell(decimal_of(take<std::uint32_t>(code), cell.number),
+                              std::signbit(cell.number), mark_in(table, spelt[i]), spellings[i]);
         }
         visit(block * Table::block_rows + row, cells);
     }

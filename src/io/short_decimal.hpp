@@ -1,9 +1,7 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
-#include <cstring>
 
 namespace rosenblatt {
 
@@ -40,45 +38,5 @@ private:
 
     std::uint32_t bits_ = first_unused;
 };
-
-/// Reads an optional minus and up to eight digits, which may have the mark among them but no
-/// needless zero in front. Returns where they end, though a longer number may go on there. Returns
-/// null for anything else, and within ten bytes of `end`.
-///
-/// It takes the eight bytes at once, since a loop over them mispredicts wherever lengths vary.
-inline const char* scan_short_decimal(const char* at, const char* end, char mark,
-                                      ShortDecimal& number) {
-    static_assert(std::endian::native == std::endian::little);
-    constexpr std::uint64_t each_byte = 0x0101010101010101;
-    const auto values_at = [](const char* bytes) {
-        std::uint64_t word = 0;
-        std::memcpy(&word, bytes, sizeof word);
-        return word ^ ('0' * each_byte);
-    };
-    const auto leading_digits = [](std::uint64_t values) {
-        const std::uint64_t above_nine = (values + 0x76 * each_byte) | values;
-        return static_cast<unsigned>(std::countr_zero(above_nine & (0x80 * each_byte))) / 8;
-    };
-    if (end - at <= 10) return nullptr;
-    const bool negative = *at == '-';
-    at += static_cast<int>(negative);
-    std::uint64_t values = values_at(at);
-    const unsigned whole = leading_digits(values);
-    if (whole != 1 && (whole == 0 || *at == '0')) return nullptr;
-    unsigned count = whole;
-    if (whole < 8 && at[whole] == mark) {
-        const std::uint64_t after_mark = ~std::uint64_t{0} << (8 * whole);
-        values = (values & ~after_mark) | (values_at(++at) & after_mark);
-        count = leading_digits(values);
-        if (count == whole) return nullptr;
-    }
-    // Neighbours are joined into pairs, fours and the whole.
-    values <<= 8 * (8 - count);
-    values = (values * (1 + (10 << 8)) >> 8) & 0x00ff00ff00ff00ff;
-    values = (values * (1 + (100 << 16)) >> 16) & 0x0000ffff0000ffff;
-    values = values * (1 + (std::uint64_t{10'000} << 32)) >> 32;
-    number = {negative, static_cast<std::uint32_t>(values), count - whole};
-    return at + count;
-}
 
 }  // namespace rosenblatt

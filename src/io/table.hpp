@@ -22,6 +22,13 @@ struct Cell {
     ShortDecimal decimal = {};
 
     [[nodiscard]] bool is_number() const { return !std::isnan(number); }
+
+    /// Member by member, since GCC would build a whole cell on the stack and stall on copying it.
+    void set(std::string_view spelling, double value, ShortDecimal as_decimal = {}) {
+        text = spelling;
+        number = value;
+        decimal = as_decimal;
+    }
 };
 
 /// All that is known of a table without reading its cells.
