@@ -27,8 +27,9 @@ public:
             }
             ++list;
         };
-        extend(R"(,"predictions":[)",
-               [&](std::size_t row) { return classes_[static_cast<std::size_t>(part.labels[row])]; });
+        extend(R"(,"predictions":[)", [&](std::size_t row) {
+            return classes_[static_cast<std::size_t>(part.labels[row])];
+        });
 
         std::vector<std::string_view> kept;
         for (const auto& column : part.kept) {

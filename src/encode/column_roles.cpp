@@ -121,7 +121,8 @@ ColumnRoles match_by_position(const TableOutline& table, const TableSchema& sche
 
 }  // namespace
 
-std::vector<std::size_t> find_columns(const TableOutline& table, const std::vector<std::string>& given) {
+std::vector<std::size_t> find_columns(const TableOutline& table,
+                                      const std::vector<std::string>& given) {
     if (given.empty()) return {};
     const Vocabulary names(table.names);
     std::vector<std::size_t> columns;
@@ -166,8 +167,8 @@ ColumnRoles choose_roles(const TableOutline& table, const DataOptions& options) 
     return roles;
 }
 
-ColumnRoles match_roles(const TableOutline& table, const TableSchema& schema, const DataOptions& options,
-                        bool needs_label) {
+ColumnRoles match_roles(const TableOutline& table, const TableSchema& schema,
+                        const DataOptions& options, bool needs_label) {
     const bool by_name = schema.named && table.has_header;
     ColumnRoles roles = by_name ? match_by_name(table, schema)
                                 : match_by_position(table, schema, options, needs_label);

@@ -74,7 +74,7 @@ Encoding learn_table(const TableOutline& top, const Pieces& pieces, const DataOp
         std::make_shared<LearntSchema>(learn_table_schema(top, tables, options, needs, workers));
     const RowEncoding rows = {needs.precision, LabelEncoder(learnt->classes), true};
     const auto encode = [notes = learnt->notes,
-                         cells = table_encoder(learnt->schema, learnt->roles, rows)](
+                         cells = table_encoder(learnt->schema, learnt->roles, rows, workers)](
                             Source& piece, const Workers& own) {
         Dataset dataset = cells(*table_in(piece), own);
         dataset.notes.insert(dataset.notes.end(), notes.begin(), notes.end());
@@ -86,7 +86,7 @@ Encoding learn_table(const TableOutline& top, const Pieces& pieces, const DataOp
             const LearntSchema part =
                 relearn_table_schema(*table, *learnt, chosen, needs.scale, own);
             schema = part.schema;
-            return table_encoder(part.schema, part.roles, rows)(*table, own);
+            return table_encoder(part.schema, part.roles, rows, own)(*table, own);
         };
     };
     return {learnt->schema, learnt->classes, encode, fold_encoder};
@@ -174,7 +174,7 @@ TableSchema as_table_schema(const IndexedSchema& schema) {
 
 /// The file's first piece shows how its columns match the model's.
 Encoder encoder_for(const Source& first, const Model& model, const DataOptions& options,
-                    Beside beside) {
+                    Beside beside, const Workers& workers) {
     std::optional<LabelEncoder> labels;
     if (beside != Beside::nothing) labels.emplace(model.classes, options.classes);
     const auto* schema = std::get_if<TableSchema>(&model.schema);
@@ -194,10 +194,10 @@ Encoder encoder_for(const Source& first, const Model& model, const DataOptions& 
     const std::string& weight = options.weight.empty() ? wanted.weight_name : options.weight;
     if (beside == Beside::labels_and_weights && !weight.empty())
         roles.weight = find_columns(*table, {weight})[0];
-    return
-        [cells = table_encoder(std::move(wanted), std::move(roles),
-                               {precision_of(model), std::move(labels), false, options.day_first})](
-            Source& piece, const Workers& workers) { return cells(*table_in(piece), workers); };
+    return [cells = table_encoder(
+                std::move(wanted), std::move(roles),
+                {precision_of(model), std::move(labels), false, options.day_first}, workers)](
+               Source& piece, const Workers& own) { return cells(*table_in(piece), own); };
 }
 
 /// Where to keep a table's cells between its readings, or null if that isn't worth their memory.
@@ -209,7 +209,8 @@ std::shared_ptr<MemoryShelf> shelf_for(const Table* table, const DataOptions& op
         return nullptr;
     }
     // The encoded rows, which take the cells' place, have at least four bytes for each column used.
-    return std::make_shared<MemoryShelf>(*table, 5 * (choose_roles(*table, options).features.size() + 1));
+    return std::make_shared<MemoryShelf>(*table,
+                                         5 * (choose_roles(*table, options).features.size() + 1));
 }
 
 }  // namespace
@@ -247,7 +248,7 @@ CsvHints hints_from(const Schema& schema) {
 Encoder new_data_encoder(const Model& model, const DataOptions& options, Beside beside) {
     return [&model, options, beside, encode = Encoder()](Source& piece,
                                                          const Workers& workers) mutable {
-        if (!encode) encode = encoder_for(piece, model, options, beside);
+        if (!encode) encode = encoder_for(piece, model, options, beside, workers);
         return encode(piece, workers);
     };
 }

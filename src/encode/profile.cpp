@@ -68,6 +68,11 @@ void profile_block(const Table& table, std::size_t block, const ProfilePlan& pla
     std::size_t bytes = 0;
     WordSplitter splitter;
     std::size_t rows = 0;
+    std::vector<std::size_t> large;
+    for (std::size_t i = 0; i < found.columns.size(); ++i) {
+        if (found.columns[i].words.is_large() && plan.collect[i] != Collect::words)
+            large.push_back(i);
+    }
     table.read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
         const auto count_text = [&](TextMap& counts, std::size_t column) {
             if (!tally(counts, cells[column].text)) return;
@@ -82,6 +87,7 @@ void profile_block(const Table& table, std::size_t block, const ProfilePlan& pla
         const std::span features = roles.features;
         const std::span collect = plan.collect;
         const std::span own = sums;
+        for (const std::size_t i : large) found.columns[i].words.expect(cells[features[i]].text);
         for (std::size_t i = 0; i < features.size(); ++i) {
             const Cell& cell = cells[features[i]];
             if (cell.is_number() && collect[i] < Collect::spellings) [[likely]] {
@@ -160,14 +166,14 @@ private:
         Profile& total = partial_[0];
         for (Profile& part : std::span(partial_).subspan(1)) {
             total.rows += std::exchange(part.rows, 0);
-            part.bytes = 0;
+            const unsigned threads = workers_.threads_for_bytes(std::exchange(part.bytes, 0));
             add_counts(total.labels, part.labels);
-            for (std::size_t i = 0; i < total.columns.size(); ++i) {
+            parallel_for(total.columns.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
                 add_counts(total.columns[i].words, part.columns[i].words);
                 const std::vector<double> values = std::exchange(part.columns[i].values, {});
                 total.columns[i].values.insert(total.columns[i].values.end(), values.begin(),
                                                values.end());
-            }
+            });
         }
     }
 

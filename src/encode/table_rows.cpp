@@ -31,22 +31,20 @@ struct WordFinder {
 
 class CellEncoder {
 public:
-    CellEncoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding)
+    CellEncoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding, unsigned threads)
         : columns_(std::move(schema.columns)),
           roles_(std::move(roles)),
           encoding_(std::move(encoding)) {
-        for (Column& column : columns_) {
-            Plan& plan = plans_.emplace_back(Plan{column.kind, roles_.features[plans_.size()],
-                                                  features_, column.center, column.scale});
-            if (column.kind == ColumnKind::category)
-                plan.categories = std::make_unique<Vocabulary>(column.categories);
-            if (column.kind == ColumnKind::text) {
-                plan.words = std::make_unique<TextMap>();
-                for (const std::string& word : column.categories)
-                    plan.words->emplace(word, plan.words->size());
-            }
+        for (const Column& column : columns_) {
+            plans_.push_back({column.kind, roles_.features[plans_.size()], features_, column.center,
+                              column.scale});
             features_ += column.features();
-            column.categories = {};
+        }
+        parallel_for(
+            columns_.size(), threads_for(features_, 1U << 14U, threads),
+            [&](std::size_t i, unsigned /*worker*/) { index_names(plans_[i], columns_[i]); });
+        for (const Plan& plan : plans_) {
+            if (plan.categories && plan.categories->spellings().is_large()) large_.push_back(&plan);
         }
     }
 
@@ -82,6 +80,15 @@ private:
         std::unique_ptr<TextMap> words = {};
     };
 
+    static void index_names(Plan& plan, Column& column) {
+        const std::vector<std::string> names = std::exchange(column.categories, {});
+        if (column.kind == ColumnKind::category)
+            plan.categories = std::make_unique<Vocabulary>(names);
+        if (column.kind != ColumnKind::text) return;
+        plan.words = std::make_unique<TextMap>();
+        for (const std::string& word : names) plan.words->emplace(word, plan.words->size());
+    }
+
     /// A new file may have been saved in another country, so its own dates speak first.
     [[nodiscard]] std::optional<bool> date_order(std::size_t i) const {
         if (encoding_.training) return columns_[i].day_first;
@@ -99,7 +106,9 @@ private:
     void encode_dense() {
         const auto values = dataset_.allocate<T>(table_->rows * features_);
         encode_rows<T>([&](std::size_t row) {
-            return [own = &values[row * features_]](std::size_t feature, T value) { own[feature] = value; };
+            return [own = &values[row * features_]](std::size_t feature, T value) {
+                own[feature] = value;
+            };
         });
         dataset_.rows = Dense<T>{values, table_->rows, features_};
     }
@@ -113,7 +122,8 @@ private:
         std::vector<Block> blocks(table_->blocks());
         std::vector<std::size_t> ends(table_->rows + 1);
         encode_rows<T>([&](std::size_t row) {
-            return [&block = blocks[row / Table::block_rows], &size = ends[row + 1]](std::size_t feature, T value) {
+            return [&block = blocks[row / Table::block_rows], &size = ends[row + 1]](
+                       std::size_t feature, T value) {
                 block.values.push_back(value);
                 block.features.push_back(static_cast<std::uint32_t>(feature));
                 ++size;
@@ -158,8 +168,10 @@ private:
 
     /// Calls put(feature, value), in rising order of feature.
     template <class T, class Put>
-    void encode_cells(std::size_t row, std::span<const Cell> cells, Oddities& met, WordFinder& finder,
-                      Put put) const {
+    void encode_cells(std::size_t row, std::span<const Cell> cells, Oddities& met,
+                      WordFinder& finder, Put put) const {
+        for (const Plan* plan : large_)
+            plan->categories->spellings().expect(cells[plan->position].text);
         for (const Plan& plan : plans_) {
             const Cell& cell = cells[plan.position];
             const auto put_number = [&](double number) {
@@ -270,8 +282,7 @@ private:
 
     [[noreturn]] void reject_size(std::size_t row, const Plan& plan, const Cell& cell) const {
         throw InputError(fmt::format("{}: {} is too large for the model's arithmetic",
-                                     table_->locate(row, plan.position),
-                                     in_quotes(cell.text)));
+                                     table_->locate(row, plan.position), in_quotes(cell.text)));
     }
 
     void report() {
@@ -301,6 +312,8 @@ private:
     ColumnRoles roles_;
     RowEncoding encoding_;
     std::vector<Plan> plans_;
+    /// Those with very many categories.
+    std::vector<const Plan*> large_;
     std::size_t features_ = 0;
     std::vector<Oddities> met_;
     LeftOut left_out_;
@@ -313,10 +326,12 @@ private:
 
 }  // namespace
 
-TableEncoder table_encoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding) {
+TableEncoder table_encoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding,
+                           const Workers& workers) {
     return std::bind_front(
         &CellEncoder::encode,
-        std::make_shared<CellEncoder>(std::move(schema), std::move(roles), std::move(encoding)));
+        std::make_shared<CellEncoder>(std::move(schema), std::move(roles), std::move(encoding),
+                                      workers.requested_threads));
 }
 
 }  // namespace rosenblatt

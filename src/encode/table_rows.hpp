@@ -20,6 +20,7 @@ struct RowEncoding {
 /// Encodes the pieces of a table, in order. The rows are stored dense or sparse, whichever suits
 /// the schema. Each dataset's notes cover the table so far.
 using TableEncoder = std::function<Dataset(const Table& piece, const Workers& workers)>;
-TableEncoder table_encoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding);
+TableEncoder table_encoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding,
+                           const Workers& workers);
 
 }  // namespace rosenblatt

@@ -82,7 +82,7 @@ public:
             {{}, label, roles_.weight},
             {}};
         if (roles_.weight) learnt.schema.weight_name = table_.names[*roles_.weight];
-        for (std::size_t i = 0; i < kinds_.size(); ++i) add_column(learnt, i, profile);
+        add_columns(learnt, profile);
         if (learnt.schema.columns.empty()) {
             throw InputError(
                 fmt::format("{}: no column is left to learn from{}", table_.source,
@@ -97,22 +97,30 @@ private:
         if (kind != ColumnKind::number) collect_[i] = collect_for(kind);
     }
 
-    void add_column(LearntSchema& learnt, std::size_t i, Profile& profile) const {
-        const std::size_t position = roles_.features[i];
-        Column column = {table_.names[position], position, kinds_[i].value()};
-        auto fault = why_useless(column.kind, profile.columns[i], may_be_identifier_[i]);
-        if (!fault) {
+    void add_columns(LearntSchema& learnt, Profile& profile) const {
+        std::vector<Column> columns(kinds_.size());
+        std::vector<std::optional<std::string>> faults(kinds_.size());
+        // A thread may need tens of megabytes to sort a column's names.
+        const unsigned threads = std::min(4U, workers_.threads_for_bytes(profile.bytes));
+        parallel_for(columns.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
+            const std::size_t position = roles_.features[i];
+            Column& column = columns[i] = {table_.names[position], position, kinds_[i].value()};
+            ColumnProfile found = std::move(profile.columns[i]);
+            faults[i] = why_useless(column.kind, found, may_be_identifier_[i]);
+            if (faults[i]) return;
             if (column.kind == ColumnKind::date) column.day_first = options_.day_first;
-            describe(column, profile.columns[i], profile.rows, needs_.scale);
-            if (!has_features(column)) fault = "no word comes twice";
+            describe(column, found, profile.rows, needs_.scale);
+            if (!has_features(column)) faults[i] = "no word comes twice";
+        });
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            if (const auto& fault = faults[i]) {
+                learnt.notes.push_back(fmt::format(
+                    "left out {}: {}", table_.describe_column(columns[i].position), *fault));
+                continue;
+            }
+            learnt.roles.features.push_back(columns[i].position);
+            learnt.schema.columns.push_back(std::move(columns[i]));
         }
-        if (fault) {
-            learnt.notes.push_back(
-                fmt::format("left out {}: {}", table_.describe_column(position), *fault));
-            return;
-        }
-        learnt.schema.columns.push_back(std::move(column));
-        learnt.roles.features.push_back(position);
     }
 
     const TableOutline& table_;
@@ -129,8 +137,9 @@ private:
 
 }  // namespace
 
-LearntSchema learn_table_schema(const TableOutline& top, const Tables& tables, const DataOptions& options,
-                                const Needs& needs, const Workers& workers) {
+LearntSchema learn_table_schema(const TableOutline& top, const Tables& tables,
+                                const DataOptions& options, const Needs& needs,
+                                const Workers& workers) {
     return SchemaLearner(top, tables, options, needs, workers).learn();
 }
 

@@ -18,8 +18,9 @@ struct LearntSchema {
 
 /// Decides from the training rows what each column is, and how to scale it.
 /// `top` is of the first of the tables.
-LearntSchema learn_table_schema(const TableOutline& top, const Tables& tables, const DataOptions& options,
-                                const Needs& needs, const Workers& workers);
+LearntSchema learn_table_schema(const TableOutline& top, const Tables& tables,
+                                const DataOptions& options, const Needs& needs,
+                                const Workers& workers);
 
 /// The same columns, with their scaling, categories and words learnt again from the chosen rows
 /// alone.

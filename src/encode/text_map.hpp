@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,14 @@ public:
         return place == 0 ? nullptr : &entries_[place - 1].second;
     }
 
+    /// Whether a look-up is likely to wait for memory.
+    [[nodiscard]] bool is_large() const { return size() >= 4096; }
+    /// In a large map, starts to fetch what a look-up needs first, so that several can wait at
+    /// once.
+    void expect(std::string_view text) const {
+        __builtin_prefetch(&slots_[hash_of(text) & (slots_.size() - 1)]);
+    }
+
     /// Adds the text with this number unless it is there. Returns its number, and whether it is
     /// new.
     std::pair<std::size_t&, bool> emplace(std::string_view text, std::size_t number) {
@@ -47,15 +56,39 @@ private:
         std::uint32_t hash = 0;
     };
 
+    /// Up to eight bytes as one number, which differs between texts of the same size.
+    static std::uint64_t word_of(std::string_view text) {
+        const auto four_at = [&](std::size_t place) -> std::uint64_t {
+            std::uint32_t four = 0;
+            std::memcpy(&four, &text[place], sizeof four);
+            return four;
+        };
+        const auto at = [&](std::size_t place) -> std::uint64_t {
+            return static_cast<unsigned char>(text[place]);
+        };
+        if (text.size() >= 4) return four_at(0) << 32U | four_at(text.size() - 4);
+        return text.empty() ? 0 : at(0) << 16U | at(text.size() / 2) << 8U | at(text.size() - 1);
+    }
+
+    // Most labels, categories and words are so short that a call would cost more than the work.
+
     static std::uint32_t hash_of(std::string_view text) {
-        return static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
+        if (text.size() > 8) return static_cast<std::uint32_t>(std::hash<std::string_view>()(text));
+        constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+        const std::uint64_t mixed = word_of(text) * golden_ratio + text.size();
+        return static_cast<std::uint32_t>((mixed ^ mixed >> 32U) * golden_ratio >> 32U);
+    }
+
+    static bool are_same(std::string_view a, std::string_view b) {
+        return a.size() == b.size() && (a.size() > 8 ? a == b : word_of(a) == word_of(b));
     }
 
     /// Where the text is, or would go.
     [[nodiscard]] std::size_t slot_of(std::string_view text, std::uint32_t hash) const {
         for (std::size_t at = hash;; ++at) {
             const Slot& slot = slots_[at &= slots_.size() - 1];
-            if (slot.place == 0 || (slot.hash == hash && entries_[slot.place - 1].first == text))
+            if (slot.place == 0 ||
+                (slot.hash == hash && are_same(entries_[slot.place - 1].first, text)))
                 return at;
         }
     }

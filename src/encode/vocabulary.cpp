@@ -81,8 +81,10 @@ std::optional<std::size_t> Vocabulary::find_loosely(std::string_view text) const
     for (std::size_t likeness = 0; likeness < alike_.size(); ++likeness) {
         const std::string key = key_of(trim(text), likeness);
         std::size_t first = SIZE_MAX;
-        for (const TextMap* names : {&exact_, &alike_[likeness]}) {
-            if (const std::size_t* found = names->find(key)) first = std::min(first, *found);
+        // The text itself has been looked for.
+        for (const std::size_t* found :
+             {key == text ? nullptr : exact_.find(key), alike_[likeness].find(key)}) {
+            if (found != nullptr) first = std::min(first, *found);
         }
         if (first != SIZE_MAX) return first;
     }

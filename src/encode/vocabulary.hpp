@@ -27,6 +27,8 @@ public:
         return found != nullptr ? *found : find_loosely(text);
     }
 
+    [[nodiscard]] const TextMap& spellings() const { return exact_; }
+
 private:
     [[nodiscard]] std::optional<std::size_t> find_loosely(std::string_view text) const;
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "io/record_finder.hpp"
 #include "rosenblatt/error.hpp"
 #include "support/text.hpp"
 
@@ -80,9 +81,9 @@ public:
     }
 
     /// Takes as many rows as are sure to be whole. Returns false if more must be read first.
-    bool take_rows(TextPieces& text) {
+    bool take_rows(TextPieces& text, const Workers& workers) {
         const std::size_t notes_before = notes.size();
-        const char* end = index_blocks(text);
+        const char* end = index_blocks(text, workers.threads_for_bytes(body_.size()));
         const bool is_last = end == nullptr;
         if (!is_last && rows == 0) return false;
         file_ = text.take(is_last ? file_.view.size()
@@ -176,29 +177,31 @@ private:
     }
 
     /// Returns where the last row to take ends, or null if the rows run to the end of the file.
-    const char* index_blocks(const TextPieces& text) {
+    const char* index_blocks(const TextPieces& text, unsigned threads) {
         const bool sees_end = text.input().has_ended();
         // What a quote means can depend on the lines after it.
         const char* limit = body_.data() + body_.size() - (text.is_full() ? body_.size() / 16 : 0);
         const std::size_t into_block = text.portion().eager ? 0 : first_row % block_rows;
         const std::size_t most = into_block == 0 ? SIZE_MAX : block_rows - into_block;
         const auto end_of = [](std::string_view record) { return record.data() + record.size(); };
-        RecordReader reader(body_, dialect_);
         const std::size_t first_line = file_.lines_before + line_number(file_.view, body_.data());
         std::string_view last = body_.substr(0, 0);
         const char* before_last = body_.data();
         const char* before_block = body_.data();
         bool stopped = false;
         try {
-            while (const auto record = reader.next()) {
-                stopped = rows == most || end_of(*record) > limit;
-                if (stopped) break;
-                before_last = end_of(std::exchange(last, *record));
-                note_line(first_line + reader.lines_above());
-                if (rows++ % block_rows != 0) continue;
-                block_starts_.push_back(record->data());
-                before_block = before_last;
-            }
+            RecordFinder(body_, dialect_, threads)
+                .for_each([&](const RecordFinder::Record& record) {
+                    stopped = rows == most || end_of(record.text) > limit;
+                    if (stopped) return false;
+                    before_last = end_of(std::exchange(last, record.text));
+                    note_line(first_line + record.lines_above);
+                    if (rows++ % block_rows == 0) {
+                        block_starts_.push_back(last.data());
+                        before_block = before_last;
+                    }
+                    return true;
+                });
         } catch (const UnclosedQuote& quote) {
             stopped = !sees_end;
             if (!stopped) {
@@ -206,7 +209,7 @@ private:
                                  ": a quote opens a value here, and none closes it");
             }
         }
-        if (!stopped && rows != 0 && first_row + rows > 2 && is_total(reader.split(last))) {
+        if (!stopped && rows != 0 && first_row + rows > 2 && is_total(last)) {
             --rows;
             // It is one only if nothing follows.
             if (!sees_end) return before_last;
@@ -228,7 +231,9 @@ private:
 
     /// A spreadsheet's sums: a word such as Total that no row above has, and otherwise only
     /// numbers.
-    [[nodiscard]] bool is_total(std::span<const Cell> cells) const {
+    [[nodiscard]] bool is_total(std::string_view record) const {
+        RecordReader own(record, dialect_);
+        const std::span<const Cell> cells = own.split(record);
         const auto words = {"total", "totals", "total:", "grand total", "sum", "合计", "总计"};
         if (std::count(words.begin(), words.end(), normalised(cells[0].text, true)) == 0 ||
             !std::all_of(cells.begin() + 1, cells.end(),
@@ -270,15 +275,16 @@ private:
 
 std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text,
                                                                   const DataFile& file,
-                                                                  const CsvHints& hints) {
-    return [&text, file, hints, layout = std::optional<CsvTable>(),
+                                                                  const CsvHints& hints,
+                                                                  const Workers& workers) {
+    return [&text, file, hints, workers, layout = std::optional<CsvTable>(),
             is_fresh = true]() mutable -> std::optional<std::unique_ptr<Table>> {
         while (is_fresh || !text.is_used_up()) {
             if (!std::exchange(is_fresh, false)) text.read_more();
             auto table = layout ? std::make_unique<CsvTable>(*layout)
                                 : std::make_unique<CsvTable>(text.lines(), file, hints);
             if (layout) table->look_at(text.lines());
-            if (!table->take_rows(text)) continue;
+            if (!table->take_rows(text, workers)) continue;
             if (!text.is_used_up()) layout = table->successor();
             return table;
         }

@@ -6,6 +6,7 @@
 #include "io/table.hpp"
 #include "io/text_pieces.hpp"
 #include "rosenblatt/data_options.hpp"
+#include "support/workers.hpp"
 
 namespace rosenblatt {
 
@@ -15,6 +16,7 @@ constexpr std::size_t most_columns = 10'000'000;
 /// another. The last may have no rows, if it has a note.
 std::function<std::optional<std::unique_ptr<Table>>()> csv_reader(TextPieces& text,
                                                                   const DataFile& file,
-                                                                  const CsvHints& hints);
+                                                                  const CsvHints& hints,
+                                                                  const Workers& workers);
 
 }  // namespace rosenblatt

@@ -126,7 +126,8 @@ std::span<const Cell> RecordReader::split(std::string_view record) {
 }
 
 /// Returns where the cell ends.
-const char* RecordReader::read_cell(const char* at, const char* end, std::size_t column, Cell& cell) {
+const char* RecordReader::read_cell(const char* at, const char* end, std::size_t column,
+                                    Cell& cell) {
     while (at != end && *at <= ' ' && is_padding(*at)) ++at;
     // A plain number is read where it stands, with no search for the end of its cell.
     const DecimalMark mark = mark_of(dialect_, column);

@@ -45,6 +45,8 @@ public:
     std::span<const Cell> split(std::string_view record);
 
     [[nodiscard]] const char* position() const { return at_; }
+    /// The lines before that position.
+    [[nodiscard]] std::size_t lines_passed() const { return lines_passed_; }
 
 private:
     [[nodiscard]] bool is_padding(char c) const {

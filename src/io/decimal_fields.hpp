@@ -24,8 +24,7 @@ public:
         /// The field that starts here. Each call must be further on than the one before it.
         Field at(const char* start) {
             const simd::Fields& found = text_.found_;
-            while (next_ != count_ && stretch_ + found.ends[next_] < start) [[unlikely]]
-                ++next_;
+            while (next_ != count_ && stretch_ + found.ends[next_] < start) [[unlikely]]++ next_;
             if (next_ == count_) [[unlikely]] {
                 stretch_ = start;
                 next_ = 0;
@@ -33,9 +32,10 @@ public:
                 if (count_ == 0) return {{}, nullptr};
             }
             const ShortDecimal number(static_cast<std::uint32_t>(found.decimals[next_]));
-            // The next call may be for a place within a field that is no number.
-            if (!number) return {{}, nullptr};
-            return {number, stretch_ + found.ends[next_++]};
+            if (number) return {number, stretch_ + found.ends[next_++]};
+            // It stays at this field, since the next call may be for a place within it.
+            ++text_.misses_;
+            return {{}, nullptr};
         }
 
     private:
@@ -54,15 +54,32 @@ private:
 
     /// Returns how many whole fields it has found.
     std::size_t read(const char* start, const char* line_end) {
+        if (is_resting()) return 0;
         const auto rest = static_cast<std::size_t>(line_end - start);
         const std::size_t size = std::min(rest, simd::Fields::most_bytes);
         if (static_cast<std::size_t>(text_end_ - start) < size + simd::Fields::overreach) return 0;
-        return read_fields_(start, size, punctuation_, found_) - (size < rest ? 1 : 0);
+        const std::size_t count = read_fields_(start, size, punctuation_, found_);
+        fields_ += count;
+        return size < rest ? count - 1 : count;
+    }
+
+    /// Where many fields are words or long numbers, looking costs more than it saves.
+    bool is_resting() {
+        if (fields_ >= 64) {
+            if (5 * misses_ > 2 * fields_) calls_to_rest_ = 4096;
+            fields_ = misses_ = 0;
+        }
+        if (calls_to_rest_ == 0) return false;
+        --calls_to_rest_;
+        return true;
     }
 
     const char* text_end_;
     simd::Punctuation punctuation_;
     simd::ReadFields read_fields_ = simd::field_reader();
+    std::size_t fields_ = 0;
+    std::size_t misses_ = 0;
+    std::size_t calls_to_rest_ = 0;
     simd::Fields found_;
 };
 

@@ -25,6 +25,18 @@ std::string_view first_token(std::string_view text) {
     return {text.begin(), std::find_if(text.begin(), text.end(), is_space)};
 }
 
+std::size_t count_colons(std::string_view text) {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < text.size(); at += 240) {
+        // A counter of one byte lets the compiler use whole vectors, unlike std::count's.
+        std::uint8_t here = 0;
+        for (const char c : text.substr(at, 240))
+            here = static_cast<std::uint8_t>(here + (c == ':' ? 1 : 0));
+        count += here;
+    }
+    return count;
+}
+
 /// Reads `index:value`. Returns where it ends, or null.
 const char* scan_entry(DecimalFields::Line& fields, const char* at, const char* end,
                        std::uint32_t& index, double& value) {
@@ -47,11 +59,14 @@ const char* scan_entry(DecimalFields::Line& fields, const char* at, const char* 
 
 class LineParser {
 public:
-    LineParser(const Bytes& file, LibsvmData::Piece& piece) : file_(file), piece_(piece), decimals_(file.view.data() + file.view.size(), {{' ', ':'}, '.'}) {}
+    LineParser(const Bytes& file, LibsvmData::Piece& piece)
+        : file_(file),
+          piece_(piece),
+          decimals_(file.view.data() + file.view.size(), {{' ', ':'}, '.'}) {}
 
     /// Returns the labels.
     std::vector<std::string_view> read(std::string_view text) {
-        const auto most = static_cast<std::size_t>(std::count(text.begin(), text.end(), ':'));
+        const auto most = count_colons(text);
         piece_.indices = Buffer<std::uint32_t>(most);
         piece_.values = Buffer<double>(most);
         std::vector<std::string_view> labels;
@@ -133,12 +148,12 @@ private:
     std::size_t size_ = 0;
 };
 
-std::vector<std::string_view> cut_at_line_ends(std::string_view text, std::size_t size) {
+/// Into parts of about one size, of which each thread gets equally many.
+std::vector<std::string_view> share_out(std::string_view text, unsigned threads) {
+    const std::size_t size =
+        text.size() / (threads * divide_up(text.size(), std::size_t{threads} << 23U));
     std::vector<std::string_view> parts;
-    while (!text.empty()) {
-        parts.push_back(text.substr(0, text.find_first_of("\n\r", size)));
-        text.remove_prefix(parts.back().size());
-    }
+    while (!text.empty()) parts.push_back(take_lines(text, size));
     return parts;
 }
 
@@ -146,8 +161,7 @@ LibsvmData read_libsvm(Bytes text, const Workers& workers) {
     const std::size_t bytes = text.view.size();
     LibsvmData data = {std::move(text), bytes};
     const unsigned threads = workers.threads_for_bytes(bytes);
-    const auto parts = cut_at_line_ends(
-        data.file.view, std::min<std::size_t>(bytes / threads + 1, 1U << 23U));
+    const auto parts = share_out(data.file.view, threads);
     data.pieces.resize(parts.size());
     std::vector<std::vector<std::string_view>> labels(parts.size());
     workers.run("reading", parts.size(), threads, [&](std::size_t i, unsigned /*worker*/) {

@@ -64,6 +64,15 @@ private:
     ByteFinder returns_;
 };
 
+/// Takes at least so many bytes from the front of the text, or all, up to the start of a line.
+inline std::string_view take_lines(std::string_view& text, std::size_t size) {
+    const std::string_view after = text.substr(std::min(size, text.size()));
+    LineEnds ends(after);
+    const std::string_view taken(text.data(), ends.step_over(ends.find(after.data())));
+    text.remove_prefix(taken.size());
+    return taken;
+}
+
 /// Calls visit(line) for each line, as long as that returns true.
 template <class Visit>
 void for_each_line(std::string_view text, Visit visit) {

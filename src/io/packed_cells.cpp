@@ -68,21 +68,40 @@ std::string_view spell(Decimal decimal, bool negative, char mark, Spelling& room
     return {at, end};
 }
 
+/// Adds the digits to the end of the number. Returns false for anything else, or past 19 digits.
+bool append_digits(std::uint64_t& number, std::string_view text) {
+    constexpr std::uint64_t each_byte = 0x0101010101010101;
+    while (text.size() >= 8 && number < 100'000'000'000) {
+        const char* at = text.data();
+        std::uint64_t eight = take<std::uint64_t>(at) ^ ('0' * each_byte);
+        if ((((eight + 0x76 * each_byte) | eight) & (0x80 * each_byte)) != 0) return false;
+        // Neighbours are joined into pairs, fours and the whole.
+        eight = (10 * eight + (eight >> 8U)) & 0x00ff00ff00ff00ff;
+        eight = (100 * eight + (eight >> 16U)) & 0x0000ffff0000ffff;
+        number = 100'000'000 * number + static_cast<std::uint32_t>(10'000 * eight + (eight >> 32U));
+        text.remove_prefix(8);
+    }
+    for (const char c : text) {
+        if (c < '0' || c > '9' || number >= 1'000'000'000'000'000'000) return false;
+        number = 10 * number + static_cast<unsigned>(c - '0');
+    }
+    return true;
+}
+
 /// Only of a text that `spell` would give back.
 std::optional<Decimal> decimal_in(std::string_view text, char mark) {
     if (text.starts_with('-')) text.remove_prefix(1);
-    const std::size_t whole = std::min(text.find(mark), text.size());
+    const std::size_t whole =
+        static_cast<std::size_t>(std::ranges::find(text, mark) - text.begin());
     const std::size_t places = whole == text.size() ? 0 : text.size() - whole - 1;
     if (whole == 0 || (whole > 1 && text[0] == '0') || text.back() == mark ||
         places >= powers_of_ten.size()) {
         return std::nullopt;
     }
     std::uint64_t digits = 0;
-    for (const std::string_view part : {text.substr(0, whole), text.substr(text.size() - places)}) {
-        for (const char c : part) {
-            if (c < '0' || c > '9' || digits >= 1'000'000'000'000'000'000) return std::nullopt;
-            digits = 10 * digits + static_cast<unsigned>(c - '0');
-        }
+    if (!append_digits(digits, text.substr(0, whole)) ||
+        !append_digits(digits, text.substr(text.size() - places))) {
+        return std::nullopt;
     }
     return Decimal{digits, static_cast<unsigned>(places)};
 }
@@ -134,7 +153,8 @@ std::uint32_t BlockPacker::pack_other(const Cell& cell, std::size_t column) {
         }
         put(bytes_, cell.number);
         if (decimal)
-            return long_decimal | decimal->places << 16U | static_cast<std::uint16_t>(decimal->digits);
+            return long_decimal | decimal->places << 16U |
+                   static_cast<std::uint16_t>(decimal->digits);
     }
     if (cell.text.size() >= long_text) put(bytes_, cell.text.size());
     bytes_ += cell.text;

@@ -32,8 +32,8 @@ void MemoryShelf::put(std::size_t block, std::string_view bytes) {
     auto slab = slab_.lock();
     if (!slab || slab->size() - slab_used_ < bytes.size()) {
         // A small table takes one slab, and little is wasted at the end of any.
-        const std::size_t size = std::max(std::min(most_bytes_ * blocks_.size(), std::size_t{1} << 21U),
-                                          4 * bytes.size());
+        const std::size_t size = std::max(
+            std::min(most_bytes_ * blocks_.size(), std::size_t{1} << 21U), 4 * bytes.size());
         slab_ = slab = std::make_shared<Buffer<char>>(size);
         slab_used_ = 0;
     }

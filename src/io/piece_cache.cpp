@@ -98,15 +98,8 @@ bool PieceCache::advance() {
     if (!reader_) return false;
     std::optional<Source> next;
     const auto store_current = [&] {
-        auto restore = std::visit(
-            [&]<class Piece>(const Piece& piece) {
-                if constexpr (std::is_same_v<Piece, std::unique_ptr<Table>>) {
-                    return store(*piece);
-                } else {
-                    return store(piece);
-                }
-            },
-            current_.value());
+        auto restore =
+            std::visit([this](const auto& piece) { return store(piece); }, current_.value());
         stored_.push_back({std::move(restore), file_.size()});
     };
     parallel_for(current_ ? 2 : 1, threads_for(2, 1, workers_.requested_threads),
@@ -126,7 +119,8 @@ bool PieceCache::advance() {
     return current_.has_value();
 }
 
-std::function<Source()> PieceCache::store(const Table& table) {
+std::function<Source()> PieceCache::store(const std::unique_ptr<Table>& packed) {
+    const Table& table = *packed;
     for (std::size_t block = 0; block < table.blocks(); ++block) {
         if (shelf_->blocks()[block].count == 0) table.read_block(block, [](auto...) {});
     }

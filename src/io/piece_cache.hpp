@@ -14,8 +14,8 @@ public:
 
     /// Goes through the pieces in order, as long as `visit` returns true. It must not change them.
     void go_through(const PieceVisitor& visit);
-    /// Goes through them all for the last time, so that `visit` may use the pieces up. Their room on the disk is
-    /// freed on the way.
+    /// Goes through them all for the last time, so that `visit` may use the pieces up. Their room
+    /// on the disk is freed on the way.
     void use_up(const std::function<void(Source&)>& visit);
 
 private:
@@ -28,7 +28,7 @@ private:
     };
 
     bool advance();
-    std::function<Source()> store(const Table& table);
+    std::function<Source()> store(const std::unique_ptr<Table>& packed);
     std::function<Source()> store(const LibsvmData& data);
     std::function<Source()> store(const IdxData& data);
 
@@ -39,6 +39,7 @@ private:
 
     /// The piece that follows those. If it is a table, it is packed as it is read.
     std::optional<Source> current_;
+    /// What a current table packs, and where to.
     std::unique_ptr<Table> text_;
     std::shared_ptr<FileShelf> shelf_;
     /// Of the latest piece of a table, and so with the notes of the whole file.

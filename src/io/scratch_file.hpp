@@ -40,7 +40,8 @@ public:
 
     [[nodiscard]] std::uint64_t size() const { return size_; }
 
-    /// Says that these bytes are about to be read. A disk is far quicker when it knows of many reads.
+    /// Says that these bytes are about to be read. A disk is far quicker when it knows of many
+    /// reads.
     void expect_to_read(Place<char> place) const;
     /// Gives back the room of bytes that won't be read again, where the system can.
     void discard(Place<char> place) const;

@@ -42,7 +42,8 @@ Input decoded(const OpenFile& open, const DataFile& file, const Workers& workers
 
 /// Reports how far the input has got before each piece. `size` is 0 if unknown.
 template <class Next>
-PieceReader with_progress(Next next, const Input& input, std::uint64_t size, const Workers& workers) {
+PieceReader with_progress(Next next, const Input& input, std::uint64_t size,
+                          const Workers& workers) {
     return [=, &input]() -> std::optional<Source> {
         workers.tell("reading", input.position(), size);
         return next();
@@ -52,7 +53,8 @@ PieceReader with_progress(Next next, const Input& input, std::uint64_t size, con
 PieceReader idx_pieces(Input input, std::optional<Input> label_input, const Workers& workers,
                        Portion portion, std::uint64_t size) {
     const auto values = std::make_shared<IdxReader>(std::move(input));
-    const auto labels = label_input ? std::make_shared<IdxReader>(std::move(*label_input)) : nullptr;
+    const auto labels =
+        label_input ? std::make_shared<IdxReader>(std::move(*label_input)) : nullptr;
     if (labels) values->check_labels(*labels);
     const auto next = [=]() -> std::optional<IdxData> {
         if (values->is_used_up()) return std::nullopt;
@@ -84,7 +86,7 @@ PieceReader text_pieces(Input input, const DataFile& file, const CsvHints& hints
     };
     const bool is_libsvm = file.format ? file.format == Format::libsvm
                                        : !file.delimiter && looks_like_libsvm(text.lines().view);
-    if (!is_libsvm) return from(csv_reader(text, file, hints));
+    if (!is_libsvm) return from(csv_reader(text, file, hints, workers));
     return from(libsvm_reader(
         text, portion.size == Input::everything ? workers : Workers{workers.requested_threads}));
 }
@@ -100,8 +102,8 @@ PieceReader open_in_pieces(const DataFile& file, const CsvHints& hints, const Wo
     const std::uint64_t size = open.size().value_or(0);
     std::optional<Input> labels;
     if (!file.labels_path.empty()) {
-        labels = decoded(OpenFile::for_reading(file.labels_path), {.path = {}, .format = Format::idx},
-                         workers, whole);
+        labels = decoded(OpenFile::for_reading(file.labels_path),
+                         {.path = {}, .format = Format::idx}, workers, whole);
     }
     if (is_idx(input, file))
         return idx_pieces(std::move(input), std::move(labels), workers, portion, size);

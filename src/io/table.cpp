@@ -15,7 +15,8 @@ std::string TableOutline::describe_column(std::size_t column) const {
 }
 
 std::string Table::locate(std::size_t row, std::size_t column) const {
-    if (!is_text()) return fmt::format("row {} (counting from 0), {}", row, describe_column(column));
+    if (!is_text())
+        return fmt::format("row {} (counting from 0), {}", row, describe_column(column));
     const RowLine& known = std::ranges::upper_bound(lines, row, {}, &RowLine::row)[-1];
     return fmt::format("{}, line {}, {}", source, known.line + (row - known.row),
                        describe_column(column));

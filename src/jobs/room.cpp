@@ -51,7 +51,8 @@ void require_room_for(const DataFile& file, const DataOptions& data, const Optio
     if (is_compressed(start.held())) return;
 
     const Source first = open_in_pieces(file, hints_from(course), {1}, {1U << 20U})().value();
-    const double needed = growth_of(first, data, options, course.resume) * static_cast<double>(size);
+    const double needed =
+        growth_of(first, data, options, course.resume) * static_cast<double>(size);
     if (needed < 0.9 * static_cast<double>(limit)) return;
     throw InputError(
         fmt::format("the rows of {} would take about {:.1f} GB, and there is {:.1f} GB of memory\n "

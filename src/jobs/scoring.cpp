@@ -80,8 +80,8 @@ Reading predict_in_pieces(const Model& model, const DataFile& file,
     check(model, wanted);
     const Encoder encode = new_data_encoder(model, data, Beside::nothing);
     Reading whole;
-    const PieceReader next =
-        open_in_pieces(file, hints_from(model.schema), {threads, progress}, {piece_size(model), true});
+    const PieceReader next = open_in_pieces(file, hints_from(model.schema), {threads, progress},
+                                            {piece_size(model), true});
     while (auto piece = next()) {
         Predictions found = answer(model, *piece, encode, wanted, {threads});
         whole = {found.reading.format, whole.rows + found.reading.rows, found.reading.notes};

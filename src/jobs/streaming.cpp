@@ -163,8 +163,8 @@ Training learn_from(const RowCache& cache, TrainingData read, const Options& opt
 }
 
 /// Encodes a file into the cache. The dataset returned has only the format and the notes.
-TrainingData fill(RowCache& cache, PieceReader next, const DataOptions& data, const Options& options,
-                  const ProgressCallback& progress, const Model* resumed) {
+TrainingData fill(RowCache& cache, PieceReader next, const DataOptions& data,
+                  const Options& options, const ProgressCallback& progress, const Model* resumed) {
     const Workers workers = {options.threads};
     Encoding encoding;
     Dataset said;

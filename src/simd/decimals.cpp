@@ -53,59 +53,88 @@ HWY_INLINE Word above_nine(Word values) {
     return hn::And(hn::Or(hn::Add(values, each_byte(0x76)), values), each_byte(0x80));
 }
 
-/// The first 16 bytes of some fields, less '0' in a manner that keeps digits' values, and the sizes.
-struct Texts {
-    Word front;
-    Word back;
-    Word size;
+/// The fields of a stretch, on their way to being numbers.
+struct Work {
+    using Array = std::array<std::uint64_t, Fields::room>;
 
-    [[nodiscard]] HWY_INLINE Word after_first() const {
-        return hn::Or(hn::ShiftRight<8>(front), hn::ShiftLeft<56>(back));
-    }
-
-    HWY_INLINE void drop_first(hn::Mask<Words> where) {
-        front = hn::IfThenElse(where, after_first(), front);
-        back = hn::IfThenElse(where, hn::ShiftRight<8>(back), back);
-        size = hn::Add(size, hn::VecFromMask(Words(), where));
-    }
+    /// The first 16 bytes of each field.
+    std::array<std::uint64_t, 2 * Fields::room> texts;
+    Array sizes;
+    /// Eight bytes, each less '0'; and the eight that start one further on.
+    Array values;
+    Array later_values;
+    /// 2·places + is negative, or all bits for a field that has failed.
+    Array forms;
 };
 
-HWY_INLINE Word decimals_of(Texts text, char mark_byte) {
-    const Word zero = hn::Zero(Words());
-    const auto mark = static_cast<unsigned char>(mark_byte ^ '0');
-    const auto starts_with = [&](std::uint64_t bytes, std::uint64_t wanted) HWY_ATTR {
-        return hn::Eq(hn::And(text.front, all(bytes)), all(wanted));
-    };
-    const auto is_negative = starts_with(0xff, '-' ^ '0');
-    text.drop_first(is_negative);
-    const auto starts_well = hn::Eq(hn::And(above_nine(text.front), all(0x80)), zero);
-    text.drop_first(starts_with(0xffff, mark > 9 ? std::uint64_t{mark} << 8U : ~std::uint64_t{0}));
-    const auto has_needless_zero = hn::AndNot(hn::Eq(text.size, all(1)), starts_with(0xff, 0));
+HWY_INLINE Word get(const Work::Array& array, std::size_t i) {
+    return hn::LoadU(Words(), &array[i]);
+}
+HWY_INLINE void set(Work::Array& array, std::size_t i, Word word) {
+    hn::StoreU(word, Words(), &array[i]);
+}
+HWY_INLINE Word all_bits_if(hn::Mask<Words> holds) { return hn::VecFromMask(Words(), holds); }
+HWY_INLINE hn::Mask<Words> is_zero(Word word) { return hn::Eq(word, hn::Zero(Words())); }
 
-    // The bytes of the whole part, and the one after them.
-    const Word others = above_nine(text.front);
-    const Word stop = hn::ShiftRight<7>(hn::And(others, hn::Sub(zero, others)));
-    const Word whole = hn::Sub(stop, all(1));
+/// Drops the minus, and a 0 that stands alone before the mark.
+HWY_INLINE void drop_starts(Work& work, std::size_t i, unsigned char mark) {
+    Word front;
+    Word back;
+    hn::LoadInterleaved2(Words(), &work.texts[2 * i], front, back);
+    front = hn::Xor(front, each_byte('0'));
+    back = hn::Xor(back, each_byte('0'));
+    const Word from_1 = hn::Or(hn::ShiftRight<8>(front), hn::ShiftLeft<56>(back));
+    const Word from_2 = hn::Or(hn::ShiftRight<16>(front), hn::ShiftLeft<48>(back));
+    const Word from_3 = hn::Or(hn::ShiftRight<24>(front), hn::ShiftLeft<40>(back));
+
+    const auto has_minus = hn::Eq(hn::And(front, all(0xff)), all('-' ^ '0'));
+    const Word first = hn::IfThenElse(has_minus, from_1, front);
+    const Word second = hn::IfThenElse(has_minus, from_2, from_1);
+    const Word third = hn::IfThenElse(has_minus, from_3, from_2);
+    const Word size = hn::Add(get(work.sizes, i), all_bits_if(has_minus));
+
+    const auto drops_zero = hn::Eq(hn::And(first, all(0xffff)),
+                                   all(mark > 9 ? std::uint64_t{mark} << 8U : ~std::uint64_t{0}));
+    const auto has_needless_zero =
+        hn::AndNot(hn::Or(drops_zero, hn::Eq(size, all(1))), is_zero(hn::And(first, all(0xff))));
+    const auto fails = hn::Or(has_needless_zero, hn::TestBit(above_nine(first), all(0x80)));
+    set(work.values, i, hn::IfThenElse(drops_zero, second, first));
+    set(work.later_values, i, hn::IfThenElse(drops_zero, third, second));
+    set(work.sizes, i, hn::Add(size, all_bits_if(drops_zero)));
+    set(work.forms, i, hn::Or(hn::IfThenElseZero(has_minus, all(1)), all_bits_if(fails)));
+}
+
+/// Closes the gap of the mark, and moves the last digit to the top. `later_values` then has a 1 for
+/// each digit after the mark.
+HWY_INLINE void drop_mark(Work& work, std::size_t i, unsigned char mark) {
+    const Word values = get(work.values, i);
+    const Word others = above_nine(values);
+    // The lowest bit of the first byte that is no digit.
+    const Word stop = hn::ShiftRight<7>(hn::AndNot(hn::Sub(others, all(1)), others));
     const auto has_mark = hn::AndNot(
-        hn::Eq(stop, zero),
-        hn::Eq(hn::And(hn::Xor(text.front, each_byte(mark)), hn::Sub(hn::ShiftLeft<8>(stop), stop)),
-               zero));
-    const Word count = hn::Add(text.size, hn::VecFromMask(Words(), has_mark));
-    const Word unused = hn::Sub(all(8), count);
+        is_zero(others),
+        is_zero(hn::And(hn::Xor(values, each_byte(mark)), hn::Sub(hn::ShiftLeft<8>(stop), stop))));
+    const Word fraction = hn::IfThenElseZero(has_mark, hn::Sub(hn::Zero(Words()), stop));
+    const Word unused = hn::Sub(hn::Sub(all(8), get(work.sizes, i)), all_bits_if(has_mark));
     const Word shift = hn::And(hn::ShiftLeft<3>(unused), all(63));
-    const Word fraction = hn::IfThenElseZero(has_mark, hn::Not(whole));
-    const Word digits = hn::Shl(
-        hn::Or(hn::AndNot(fraction, text.front), hn::And(fraction, text.after_first())), shift);
-    const Word ones = hn::And(hn::Shl(fraction, shift), each_byte(1));
-    const Word places = join_pairs<32, 1>(join_pairs<16, 1>(join_pairs<8, 1>(ones)));
+    const Word digits =
+        hn::Or(hn::AndNot(fraction, values), hn::And(fraction, get(work.later_values, i)));
+    const Word places = hn::Shl(hn::And(fraction, each_byte(1)), shift);
+    const auto fails =
+        hn::Or(hn::Not(is_zero(hn::ShiftRight<3>(unused))), hn::And(has_mark, is_zero(places)));
+    set(work.values, i, hn::Shl(digits, shift));
+    set(work.later_values, i, places);
+    set(work.forms, i, hn::Or(get(work.forms, i), all_bits_if(fails)));
+}
 
-    const Word faults = hn::Or(above_nine(digits), hn::ShiftRight<3>(unused));
-    const auto is_odd = hn::Or(has_needless_zero, hn::And(has_mark, hn::Eq(places, zero)));
-    const auto is_decimal = hn::AndNot(is_odd, hn::And(starts_well, hn::Eq(faults, zero)));
-    const Word form = hn::Sub(hn::Add(places, places), hn::VecFromMask(Words(), is_negative));
+HWY_INLINE Word join_digits(const Work& work, std::size_t i) {
+    const Word digits = get(work.values, i);
     const Word number = join_pairs<32, 10'000>(join_pairs<16, 100>(join_pairs<8, 10>(digits)));
-    return hn::IfThenElse(is_decimal, hn::Or(hn::ShiftLeft<Fields::digit_bits>(form), number),
-                          hn::Not(zero));
+    const Word places =
+        join_pairs<32, 1>(join_pairs<16, 1>(join_pairs<8, 1>(get(work.later_values, i))));
+    const Word form = hn::Or(hn::Add(places, places), get(work.forms, i));
+    return hn::Or(hn::Or(hn::ShiftLeft<Fields::digit_bits>(form), number),
+                  all_bits_if(hn::Not(is_zero(above_nine(digits)))));
 }
 
 /// A bit for each of 64 bytes.
@@ -125,10 +154,9 @@ HWY_INLINE std::uint64_t delimiters_in(const char* text, std::array<char, 2> del
     return found;
 }
 
-std::size_t read_fields(const char* text, std::size_t size, Punctuation punctuation, Fields& found) {
-    const Words tag;
-    std::array<std::uint64_t, 2 * Fields::room> bytes;
-    std::array<std::uint64_t, Fields::room> sizes;
+std::size_t read_fields(const char* text, std::size_t size, Punctuation punctuation,
+                        Fields& found) {
+    Work work;
     std::size_t count = 0;
     std::size_t start = 0;
     for (std::size_t at = 0; at <= size; at += 64) {
@@ -139,23 +167,21 @@ std::size_t read_fields(const char* text, std::size_t size, Punctuation punctuat
         }
         for (; ends != 0; ends &= ends - 1, ++count) {
             const std::size_t end = at + hwy::Num0BitsBelowLS1Bit_Nonzero64(ends);
-            std::memcpy(&bytes[2 * count], text + start, 16);
-            sizes[count] = end - start;
+            std::memcpy(&work.texts[2 * count], text + start, 16);
+            work.sizes[count] = end - start;
             found.ends[count] = end;
             start = end + 1;
         }
     }
     // The last vector is filled up.
-    std::memset(&bytes[2 * count], 0, 2 * sizeof(Word));
-    std::memset(&sizes[count], 0, sizeof(Word));
-    for (std::size_t i = 0; i < count; i += hn::Lanes(tag)) {
-        Word front;
-        Word back;
-        hn::LoadInterleaved2(tag, &bytes[2 * i], front, back);
-        const Texts texts = {hn::Xor(front, each_byte('0')), hn::Xor(back, each_byte('0')),
-                             hn::LoadU(tag, &sizes[i])};
-        hn::StoreU(decimals_of(texts, punctuation.mark), tag, &found.decimals[i]);
-    }
+    std::memset(&work.texts[2 * count], 0, 2 * sizeof(Word));
+    std::memset(&work.sizes[count], 0, sizeof(Word));
+    // A loop for each step, since the CPU overlaps the turns of short loops far better.
+    const std::size_t lanes = hn::Lanes(Words());
+    const auto mark = static_cast<unsigned char>(punctuation.mark ^ '0');
+    for (std::size_t i = 0; i < count; i += lanes) drop_starts(work, i, mark);
+    for (std::size_t i = 0; i < count; i += lanes) drop_mark(work, i, mark);
+    for (std::size_t i = 0; i < count; i += lanes) set(found.decimals, i, join_digits(work, i));
     return count;
 }
 

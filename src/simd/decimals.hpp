@@ -27,7 +27,7 @@ struct Fields {
     std::array<std::uint64_t, room> ends;
     /// (2·places + is negative) << digit_bits | digits, for a field that has only an optional minus
     /// and one to eight digits, with the mark between two of them or without it. The 0 of 0.5 isn't
-    /// counted, and that of 05 isn't allowed. Any other field has all its bits set.
+    /// counted, and that of 05 isn't allowed. Any other field has all the higher bits set.
     std::array<std::uint64_t, room> decimals;
 };
 

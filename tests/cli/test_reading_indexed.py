@@ -17,6 +17,21 @@ def test_libsvm_gives_the_model_of_the_same_table():
     assert plane(result) == plane(learn("3,0,3,1\n4,0,3,1\n1,0.5,1,-1\n0,0,0,-1\n", *PRIMAL))
 
 
+def test_entries_are_read_alike_however_they_are_spelt():
+    values = ["1", "-0.5", "0.00771977", "12345678.9", "+2", "1e-3", "007", "0.30000000000000004"]
+    gaps = [" ", "\t", "  ", " qid:4\t", " \t"]
+    rows = [[values[(i * j + i // 8) % 8] for j in range(70)] for i in range(60)]
+    sparse = "".join(
+        f"{i % 2}"
+        + "".join(f"{gaps[j * i % 5 * (i % 3 == 0)]}{j + 1}:{x}" for j, x in enumerate(row))
+        + "\n"
+        for i, row in enumerate(rows)
+    )
+    table = "".join(f"{','.join(row)},{i % 2}\n" for i, row in enumerate(rows))
+    options = *PRIMAL, "--epochs", 3
+    assert plane(learn(sparse, *options)) == plane(learn(table, *options))
+
+
 def test_an_index_means_the_same_feature_in_every_file():
     learn("1 0:1 1:2\n-1 0:2\n", *PRIMAL)
     assert predictions("1 1:2\n1 0:2\n") == ["1", "-1"]

@@ -2,6 +2,7 @@
 
 import bz2
 import gzip
+import json
 import lzma
 import os
 import resource
@@ -72,6 +73,36 @@ def test_rows_that_would_not_fit_are_streamed_under_the_same_cap():
     assert capped("train", "big", "--stream", "--epochs", 1, "-o", "model")[1:] == ("", 0)
     assert "2,500,000" in capped("eval", "model", "big")[0]
     assert capped("predict", "model", "big")[0].count("\n") == 2_500_001
+    answers = json.loads(capped("predict", "model", "big", "--proba", "--json")[0])
+    assert len(answers["predictions"]) == len(answers["probabilities"]) == 2_500_000
+
+    # A model of two columns needs no room for the others.
+    run("train", write("small", noisy_rows(100)), "--features", "1,2", "-o", "narrow")
+    assert capped("train", "big", "--resume", "narrow", "--epochs", 1)[1:] == ("", 0)
+
+
+def test_json_answers_are_those_of_the_csv_over_many_pieces():
+    rows = b",".join(b"c%d" % j for j in range(30)) + b"\n" + noisy_rows(300_000)
+    run("train", write("rows", rows), "--epochs", 1, "-o", "model")
+    words = "predict", "model", "rows", "--scores", "--keep", "c3,c0"
+    answers = ask(*words)
+    lines = [line.split(",") for line in run(*words).stdout.splitlines()[1:]]
+    c3, c0, labels, scores = map(list, zip(*lines, strict=True))
+    assert answers["rows"] == 300_000
+    assert answers["kept"] == {"c3": c3, "c0": c0}
+    assert answers["predictions"] == labels
+    assert answers["scores"] == [float(score) for score in scores]
+
+
+def test_a_pipe_is_not_kept_as_text():
+    text = "".join(f"{i % 7}.250000,-{i % 5}.750000,{i % 2}\n" * 3 for i in range(30_000))
+    text = text.replace("0,-", "0,1.000000,2.000000,3.000000,4.000000,-")
+
+    def no_file_as_large():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(text) - 1,) * 2)
+
+    process = start("train", "-", "--stream", preexec_fn=no_file_as_large)
+    assert "90,000 rows" in process.communicate(text)[0]
 
 
 @pytest.mark.parametrize(

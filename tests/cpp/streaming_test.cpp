@@ -91,6 +91,22 @@ TEST(Streaming, TablesInFileOrderGiveTheSameModel) {
     }
 }
 
+TEST(Streaming, NumbersThatTurnOutToBeCategoriesKeepTheirSpelling) {
+    const std::vector<std::string> codes = {
+        "-0.50", "0.12345678901234567", "007", "1e3", "12.0", "x", "y"};
+    std::string text = "code,a,b,c,d,e,f,g,h,i,j,label\n";
+    for (std::size_t i = 0; i < 6000; ++i) {
+        text += fmt::format("{},1,2,3,4,5,6,7,8,9,{},{}.0\n", codes[i < 4000 ? i % 5 : 5 + i % 2],
+                            i % 11, i % 3);
+    }
+    const TextFile file(text);
+    const Model model = train({file.path()}).model;
+    const Column& column = std::get<TableSchema>(model.schema).columns[0];
+    EXPECT_TRUE(std::ranges::is_permutation(column.categories, codes));
+    EXPECT_EQ(model.classes.names, (std::vector<std::string>{"0.0", "1.0", "2.0"}));
+    expect_as_in_memory({file.path()}, {});
+}
+
 TEST(Streaming, LibsvmInFileOrderGivesTheSameModel) {
     for (const std::size_t spread : {1U, 1'000'003U}) {
         const TextFile file(libsvm_lines(2500, spread));
@@ -123,6 +139,16 @@ TEST(Streaming, ErrorsNameTheSameLine) {
         for (const StreamSizes sizes : small_sizes)
             EXPECT_EQ(error_of([&] { train_streaming({file.path()}, {}, {}, {}, {}, sizes); }),
                       expected);
+    }
+}
+
+TEST(Streaming, ErrorsFoundInTheCacheNameTheirLine) {
+    const TextFile file("# above\r\n\r\n" + libsvm_lines(1000, 1) + "\n2 4:1e300\n" +
+                        libsvm_lines(500, 1));
+    for (const StreamSizes sizes : small_sizes) {
+        const std::string found = error_of(
+            [&] { train_streaming({file.path()}, {.scale = Scale::none}, {}, {}, {}, sizes); });
+        EXPECT_TRUE(contains(found, ", line 1004, feature 4: 1e+300 is too large"));
     }
 }
 
