@@ -13,10 +13,11 @@ namespace {
 
 /// Mostly a decimal of up to so many digits, and often something close to one.
 std::string draw_cell(std::mt19937_64& random, std::size_t most_digits, char mark) {
-    std::string text;
-    for (std::size_t i = 1 + random() % most_digits; i > 0; --i)
+    std::string text(1, "0123456789"[random() % 10]);
+    for (std::size_t i = random() % most_digits; i > 0; --i)
         text += "01234567890099"[random() % 14];
-    if (random() % 4 != 0) text.insert(1 + random() % text.size() * (random() % 2), 1, mark);
+    if (random() % 8 < std::min<std::size_t>(2 * text.size() - 1, 6))
+        text.insert(1 + random() % text.size() * (random() % 2), 1, mark);
     if (random() % 2 == 0) text.insert(0, 1, '-');
     if (random() % 16 == 0) text[random() % text.size()] = "-+.e/:x\xb0\xff"[random() % 9];
     return text;
@@ -31,6 +32,14 @@ void expect_cell(const Cell& cell, std::string_view text, DecimalMark mark) {
         << text;
 }
 
+TableOutline outline_of(std::size_t rows, const std::vector<DecimalMark>& marks) {
+    TableOutline outline;
+    outline.names.resize(marks.size());
+    outline.rows = rows;
+    outline.marks = marks;
+    return outline;
+}
+
 class Block {
 public:
     Block(Dialect dialect, std::size_t most_digits) : dialect_(std::move(dialect)) {
@@ -42,11 +51,9 @@ public:
         }
     }
 
-    /// Returns the share of the cells that were read as short decimals.
-    [[nodiscard]] double check() const {
-        const TableOutline outline = {.names = std::vector<std::string>(dialect_.width),
-                                      .rows = Table::block_rows,
-                                      .marks = dialect_.marks};
+    /// Also that at least this share of the cells were read as short decimals.
+    void check(double share = 0) const {
+        const TableOutline outline = outline_of(Table::block_rows, dialect_.marks);
         BlockPacker packer(outline, 0);
         RecordReader reader(text_, dialect_);
         double short_ones = 0;
@@ -59,7 +66,7 @@ public:
         std::vector<std::size_t> all(dialect_.width);
         std::iota(all.begin(), all.end(), 0);
         unpack_block(outline, 0, packer.bytes(), all, std::bind_front(&Block::check_row, this));
-        return short_ones / static_cast<double>(cells_.size());
+        EXPECT_GE(short_ones, share * static_cast<double>(cells_.size()));
     }
 
 private:
@@ -85,11 +92,11 @@ TEST(Cells, KeepTheirValuesAndSpellingsWhenReadAndWhenPacked) {
              {std::pair(',', point), {';', comma}, {' ', likely_point}, {';', unknown}}) {
             for (const std::size_t width : {1U, 7U, 200U}) {
                 for (const std::size_t digits : {4U, 10U, 26U})
-                    EXPECT_GE(Block({delimiter, width, {width, mark}}, digits).check(), 0);
+                    Block({delimiter, width, {width, mark}}, digits).check();
             }
         }
-        EXPECT_GE(Block({';', 3, {point, comma, unknown}}, 6).check(), 0);
-        EXPECT_GT(Block({',', 200, {200, point}}, 7).check(), 0.3);
+        Block({';', 3, {point, comma, unknown}}, 6).check();
+        Block({',', 200, {200, point}}, 7).check(0.3);
     });
 }
 
@@ -100,7 +107,7 @@ TEST(Cells, ArePackedSmallUnlessTheyAreText) {
                                      {"-0.9999999999999999999", 12},
                                      {"007", 15},
                                      {essay, 70'012}}) {
-        const TableOutline outline = {.names = {"a"}, .rows = 1, .marks = {DecimalMark::point}};
+        const TableOutline outline = outline_of(1, {DecimalMark::point});
         BlockPacker packer(outline, 0);
         packer.add_row(std::array{Cell{text, parse_number(text).value_or(NAN)}});
         EXPECT_EQ(packer.bytes().size(), size);
@@ -114,7 +121,7 @@ TEST(Cells, ArePackedSmallUnlessTheyAreText) {
 TEST(Records, AreTheSameOnAnyThreads) {
     using Found = std::vector<std::pair<const char*, std::size_t>>;
     std::mt19937_64 random(1);
-    for (std::size_t round = 0; round < 300; ++round) {
+    for (unsigned round = 0; round < 300; ++round) {
         std::string text;
         for (std::size_t i = 0; i < 60; ++i)
             text += std::array{"a", ",", "\n", "\r\n", "\r", ",\"b\nc\","}[random() % 6];
