@@ -59,6 +59,15 @@ void add_counts(TextMap& total, TextMap& part) {
     part = {};
 }
 
+std::vector<std::size_t> with_many_spellings(const Profile& found, const ProfilePlan& plan) {
+    std::vector<std::size_t> columns;
+    for (std::size_t i = 0; i < found.columns.size(); ++i) {
+        if (found.columns[i].words.is_large() && plan.collect[i] != Collect::words)
+            columns.push_back(i);
+    }
+    return columns;
+}
+
 /// Adds the counts to `found`, and the numbers to `sums`.
 void profile_block(const Table& table, std::size_t block, const ProfilePlan& plan, Profile& found,
                    std::vector<ShiftedSums>& sums) {
@@ -68,11 +77,7 @@ void profile_block(const Table& table, std::size_t block, const ProfilePlan& pla
     std::size_t bytes = 0;
     WordSplitter splitter;
     std::size_t rows = 0;
-    std::vector<std::size_t> large;
-    for (std::size_t i = 0; i < found.columns.size(); ++i) {
-        if (found.columns[i].words.is_large() && plan.collect[i] != Collect::words)
-            large.push_back(i);
-    }
+    const std::vector<std::size_t> large = with_many_spellings(found, plan);
     table.read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
         const auto count_text = [&](TextMap& counts, std::size_t column) {
             if (!tally(counts, cells[column].text)) return;

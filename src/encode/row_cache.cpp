@@ -28,6 +28,17 @@ void get(const char*& bytes, Item* items, std::size_t count) {
     bytes += count * sizeof(Item);
 }
 
+template <class T>
+std::span<T> array_in(RowCache::Room* room, std::size_t place, std::size_t size, Dataset& dataset) {
+    if (room == nullptr) return dataset.allocate<T>(size);
+    Buffer<std::byte>& memory = room->at(place);
+    if (memory.size() < size * sizeof(T)) {
+        memory = {};
+        memory = Buffer<std::byte>((size + size / 16) * sizeof(T));
+    }
+    return {reinterpret_cast<T*>(memory.data()), size};
+}
+
 }  // namespace
 
 void RowCache::append(const Dataset& dataset, std::size_t classes) {
@@ -69,15 +80,16 @@ void RowCache::finish() {
     if (chunks_.back().rows != 0) chunks_.push_back({file_.size()});
 }
 
-Dataset RowCache::read(std::span<const std::size_t> chosen) const {
+Dataset RowCache::read(std::span<const std::size_t> chosen, Room* room) const {
     Dataset dataset;
-    std::visit([&]<class Matrix>(const Matrix& /*kind*/) { read_rows<Matrix>(chosen, dataset); },
-               kind_);
+    std::visit(
+        [&]<class Matrix>(const Matrix& /*kind*/) { read_rows<Matrix>(chosen, room, dataset); },
+        kind_);
     return dataset;
 }
 
 template <class Matrix>
-void RowCache::read_rows(std::span<const std::size_t> chosen, Dataset& dataset) const {
+void RowCache::read_rows(std::span<const std::size_t> chosen, Room* room, Dataset& dataset) const {
     constexpr bool sparse = RowOf<Matrix>::is_sparse;
     const bool is_scattered =
         !chosen.empty() && chosen.back() - chosen.front() >= 2 * chosen.size();
@@ -91,9 +103,9 @@ void RowCache::read_rows(std::span<const std::size_t> chosen, Dataset& dataset) 
     dataset.labels.resize(rows);
     dataset.weights.resize(has_weights_ ? rows : 0);
     const auto fill = [&]<class Index>(Index /*type*/) {
-        const auto values = dataset.allocate<typename Matrix::Value>(entries);
-        const auto indices = dataset.allocate<Index>(sparse ? entries : 0);
-        const auto offsets = dataset.allocate<Index>(sparse ? rows + 1 : 0);
+        const auto values = array_in<typename Matrix::Value>(room, 0, entries, dataset);
+        const auto indices = array_in<Index>(room, 1, sparse ? entries : 0, dataset);
+        const auto offsets = array_in<Index>(room, 2, sparse ? rows + 1 : 0, dataset);
         std::vector<char> bytes;
         std::size_t row = 0;
         std::size_t entry = 0;

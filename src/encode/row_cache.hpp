@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -26,8 +27,13 @@ public:
     [[nodiscard]] std::uint64_t nonzeros() const { return nonzeros_; }
     [[nodiscard]] const std::vector<double>& rows_per_class() const { return rows_per_class_; }
 
-    /// The rows of these chunks, which must be in rising order.
-    [[nodiscard]] Dataset read(std::span<const std::size_t> chosen) const;
+    /// Memory for the values, indices and offsets of one reading after another. Fresh pages would
+    /// cost more than the reading does.
+    using Room = std::array<Buffer<std::byte>, 3>;
+
+    /// The rows of these chunks, which must be in rising order. Given a room, they last until that
+    /// is used again.
+    [[nodiscard]] Dataset read(std::span<const std::size_t> chosen, Room* room = nullptr) const;
 
 private:
     struct Chunk {
@@ -39,7 +45,7 @@ private:
     template <class Matrix>
     void append_rows(const Matrix& matrix, const Dataset& dataset);
     template <class Matrix>
-    void read_rows(std::span<const std::size_t> chosen, Dataset& dataset) const;
+    void read_rows(std::span<const std::size_t> chosen, Room* room, Dataset& dataset) const;
     void flush();
     [[nodiscard]] ScratchFile::Place<char> place_of(std::size_t chunk) const {
         return {chunks_[chunk].place, bytes_in(chunk)};

@@ -24,7 +24,7 @@ public:
         /// The field that starts here. Each call must be further on than the one before it.
         Field at(const char* start) {
             const simd::Fields& found = text_.found_;
-            while (next_ != count_ && stretch_ + found.ends[next_] < start) [[unlikely]]++ next_;
+            while (next_ != count_ && stretch_ + found.ends[next_] < start) ++next_;
             if (next_ == count_) [[unlikely]] {
                 stretch_ = start;
                 next_ = 0;

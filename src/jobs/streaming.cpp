@@ -59,14 +59,17 @@ public:
                    static_cast<double>(chunks.remaining()) / static_cast<double>(cache_.chunks());
         };
         const unsigned threads = threads_for(2, 1, options_.threads);
-        Dataset next = cache_.read(draw(chunks));
+        RowCache::Room in_use;
+        RowCache::Room spare;
+        Dataset next = cache_.read(draw(chunks), &spare);
         bool goes_on = true;
         for (double from = 0; goes_on && !next.labels.empty();) {
             const Dataset current = std::exchange(next, {});
+            std::swap(in_use, spare);
             const double to = share_drawn();
             parallel_for(2, threads, [&](std::size_t task, unsigned /*worker*/) {
                 if (task == 0) goes_on = visit(current, from, to);
-                if (task == 1) next = cache_.read(draw(chunks));
+                if (task == 1) next = cache_.read(draw(chunks), &spare);
             });
             from = to;
         }
