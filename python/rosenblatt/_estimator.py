@@ -42,6 +42,8 @@ COMMON_CONSTRAINTS: dict[str, list[Any]] = {
 # Checking parameters takes longer than a small fit, so each set of them is checked once.
 _checked: dict[tuple[Any, ...], _core.Options] = {}
 
+_by_algorithm: dict[str, type["Estimator"]] = {}
+
 
 class Estimator(Classifier):
     _algorithm: ClassVar[str]
@@ -66,6 +68,14 @@ class Estimator(Classifier):
         super().__init_subclass__(**arguments)
         if names := [n for n in getattr(cls, "_parameter_constraints", ()) if n not in _PER_CALL]:
             cls._get_settings = attrgetter(*names)
+        if "_algorithm" in cls.__dict__:
+            _by_algorithm.setdefault(cls._algorithm, cls)
+
+    @staticmethod
+    def _for_algorithm(name: str) -> type["Estimator"]:
+        if name not in _by_algorithm:
+            raise ValueError(f"This model's learner, {name}, has no estimator. Use the command.")
+        return _by_algorithm[name]
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -188,12 +198,15 @@ class Estimator(Classifier):
     def _predict_into(self, matrix: Any, labels: _labels.Labels, scores: Any) -> None:
         self._model.predict(matrix, labels, scores, self._threads())
 
-    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
+    def _takes_as_table(self, X: Any) -> bool:
         if "classes_" not in self.__dict__:
             check_is_fitted(self, "classes_")
         model = self.__dict__.get("_model")
-        if model is not None and _frames.is_frame(X) and self._reads_tables(model):
-            return _frames.predict(model, X, None, self._threads())
+        return model is not None and _frames.is_frame(X) and self._reads_tables(model)
+
+    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
+        if self._takes_as_table(X):
+            return _frames.predict(self._model, X, None, self._threads())
         matrix, rows, _ = as_matrix(self, X, False)
         labels = np.empty(rows, np.int32)
         scores = np.empty((rows, _labels.plane_count(self.classes_))) if with_scores else None

@@ -2,9 +2,12 @@
 
 #include <array>
 #include <atomic>
+#include <optional>
 #include <type_traits>
 
+#include "learn/crew.hpp"
 #include "learn/linear_visitor.hpp"
+#include "learn/lockstep.hpp"
 #include "learn/row_order.hpp"
 #include "learn/screen.hpp"
 #include "support/parallel.hpp"
@@ -35,6 +38,16 @@ public:
                   batch_.weights().empty() ? nullptr : batch_.weights().data()},
           screen_(visitor.scorer(), weights.planes, source_, run.options) {
         screen_.note(run.latest_updates(), batch_.size());
+        if constexpr (!RowOf<Matrix>::is_sparse) {
+            if (batch_.size() >= 16 && !run.needs_one_thread() && weights.layout().width > 1 &&
+                allows_lockstep(run.options, weights.layout().planes)) {
+                lockstep_.emplace(source_, weights.planes, visitor.rule(), run);
+                is_busy_ =
+                    run.epochs() == 0 ||
+                    lockstep_->pays(run.latest_updates() * problems.size() / run.problems.size(),
+                                    batch_.size());
+            }
+        }
     }
 
     /// Visits all the rows, calling after_block(rows, share done) as long as that returns true.
@@ -53,9 +66,12 @@ public:
             }
             const std::size_t ready = order.remaining() == 0 ? queued : block;
             if (order.remaining() == 0) std::fill_n(&queue[queued], padding, 0);
-            visit(
-                {queue.data(), ready}, [&](std::size_t i) { return done + i; },
-                [] { return true; });
+            const std::size_t stepped = visit_in_lockstep({queue.data(), ready});
+            if (stepped != ready) {
+                visit(
+                    {queue.data() + stepped, ready - stepped},
+                    [&](std::size_t i) { return done + stepped + i; }, [] { return true; });
+            }
             if (visitor.is_done()) return;
             std::copy(queue.data() + ready, queue.data() + queued, queue.data());
             queued -= ready;
@@ -85,6 +101,19 @@ public:
         }
     }
 
+    /// The same, with the same result, and with other threads to take parts of each score.
+    template <class AfterBlock>
+    void through(Crew<T>& crew, AfterBlock after_block) {
+        for (std::size_t done = 0; const std::size_t row : crew.rows()) {
+            const auto x = row_at(source_.matrix, row);
+            visitor.scorer().resume(x, crew.score(done, visitor.scorer().dots()));
+            const auto steps = visitor.test(row);
+            crew.announce(done, steps);
+            visitor.take(steps, x, row);
+            if (visitor.is_done() || !after_block(1, share_of(++done))) return;
+        }
+    }
+
     LinearVisitor<RowOf<Matrix>> visitor;
 
 private:
@@ -93,19 +122,45 @@ private:
     std::size_t visit(std::span<const std::size_t> rows, Position position, MayGoOn may_go_on) {
         const bool screens = screen_.prepare(row_at(source_.matrix, rows.empty() ? 0 : rows[0]));
         std::size_t stops = 0;
+        std::size_t updates = 0;
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            if (screens) {
-                i += screen_.count_safe(rows.subspan(i));
-                if (i == rows.size()) break;
-            }
+            const auto [safe, squared_norm] =
+                screens ? screen_.count_safe(rows.subspan(i)) : simd::Cleared{};
+            if ((i += safe) == rows.size()) break;
+            const auto x = row_at(source_.matrix, rows[i]);
             visitor.skip_to(position(i));
-            const bool updated =
-                visitor.visit(row_at(source_.matrix, rows[i]), source_.upcoming(&rows[i]), rows[i]);
+            squared_norm ? visitor.scorer().resume(x, *squared_norm)
+                         : visitor.score(x, source_.upcoming(&rows[i]));
+            const auto steps = visitor.test(rows[i]);
+            const bool updated = visitor.take(steps, x, rows[i]);
+            updates += steps.size();
             stops += screens || updated ? 1 : 0;
             if (updated && (visitor.is_done() || !may_go_on())) return i + 1;
         }
         screen_.note(stops, rows.size());
+        note_updates(updates, rows.size());
         return rows.size();
+    }
+
+    /// Visits the first of the listed rows, for as long as that pays. Returns how many it was.
+    std::size_t visit_in_lockstep(std::span<const std::size_t> rows) {
+        if (!is_busy_) return 0;
+        std::size_t done = 0;
+        std::size_t updates = 0;
+        while (done < rows.size()) {
+            const auto some = rows.subspan(done, std::min(Lockstep<T>::block, rows.size() - done));
+            const auto made = lockstep_->visit(some);
+            if (!made) break;
+            done += some.size();
+            updates += *made;
+        }
+        for (const std::size_t k : visitor.scorer().chosen()) visitor.scorer().note_update(k);
+        note_updates(updates, done);
+        return done;
+    }
+
+    void note_updates(std::size_t updates, std::size_t rows) {
+        is_busy_ = lockstep_ && lockstep_->pays(updates, rows);
     }
 
     [[nodiscard]] double share_of(std::size_t rows) const {
@@ -115,12 +170,14 @@ private:
     const Batch& batch_;
     Lookahead<Matrix> source_;
     Screen<Matrix> screen_;
+    std::optional<Lockstep<T>> lockstep_;
+    bool is_busy_ = false;
 };
 
 /// Deals the running problems out in runs of whole panels, so that no two threads write to one.
 std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layout,
                                              std::size_t work) {
-    if (run.problems.size() == 1 || run.is_watched() || searches(run.options))
+    if (run.problems.size() == 1 || run.needs_one_thread() || searches(run.options))
         return {run.running()};
     std::vector<std::vector<Problem*>> panels;
     std::size_t planes = 0;
@@ -150,22 +207,19 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
     const std::size_t block = std::clamp<std::size_t>(4 * work_per_thread / row_work, 1,
                                                       searches(run.options) ? 16 : largest_block);
     const bool is_listed = shortlist != nullptr && shortlist->prepare();
+    const auto order = [&] {
+        return RowOrder(batch.size(), run.options.order.value(), run.options.seed, weights.passes);
+    };
     std::atomic<bool> failed = false;
 
-    const auto run_share = [&](std::size_t share, unsigned worker) {
+    // `go(walk, after_block)` takes a walk through the rows.
+    const auto run_share = [&](std::size_t share, unsigned worker, auto go) {
         Walk<Matrix> walk(matrix, weights, shares[share], run);
-        const auto after_block = [&](std::size_t rows, double fraction) {
-            if (worker == 0) run.tell_progress(rows * row_work, fraction);
-            return !failed;
-        };
         try {
-            if (is_listed) {
-                walk.through(*shortlist, block, after_block);
-            } else {
-                walk.through(RowOrder(batch.size(), run.options.order.value(), run.options.seed,
-                                      weights.passes),
-                             block, after_block);
-            }
+            go(walk, [&](std::size_t rows, double fraction) {
+                if (worker == 0) run.tell_progress(rows * row_work, fraction);
+                return !failed;
+            });
         } catch (...) {
             failed = true;
             walk.visitor.finish();
@@ -173,7 +227,29 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
         }
         walk.visitor.finish();
     };
-    parallel_for(shares.size(), static_cast<unsigned>(shares.size()), std::ref(run_share));
+    if constexpr (!RowOf<Matrix>::is_sparse) {
+        const bool suits_crew = run.problems.size() == 1 && weights.layout().width == 1 &&
+                                !is_listed && !run.options.penalty.applies() &&
+                                !searches(run.options);
+        const unsigned threads =
+            suits_crew ? Crew<T>::size_for(matrix, batch.size(), weights.layout().planes,
+                                           run.options.threads)
+                       : 1;
+        if (threads > 1) {
+            Crew<T> crew(matrix, weights.planes, batch.row_numbers(order()), threads);
+            return crew.work([&] {
+                run_share(0, 0,
+                          [&](auto& walk, auto after_block) { walk.through(crew, after_block); });
+            });
+        }
+    }
+    const auto run_alone = [&](std::size_t share, unsigned worker) {
+        run_share(share, worker, [&](auto& walk, auto after_block) {
+            is_listed ? walk.through(*shortlist, block, after_block)
+                      : walk.through(order(), block, after_block);
+        });
+    };
+    parallel_for(shares.size(), static_cast<unsigned>(shares.size()), std::ref(run_alone));
 }
 
 }  // namespace

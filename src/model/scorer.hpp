@@ -102,12 +102,29 @@ public:
             squared_norm_ = plain_squared_norm(x);
             return;
         }
-        squared_norm_ = kernel_.run(x, upcoming, panels_, dots_.data());
-        const double magnitude = peak_ * std::sqrt(size_ * (squared_norm_ + rounding_.underflow));
-        error_ = rounding_.relative * magnitude + rounding_.underflow;
-        if (!(magnitude < std::numeric_limits<T>::max() / 4)) [[unlikely]] {
-            error_ = squared_norm_ = unknown;
-        }
+        bound_error(kernel_.run(x, upcoming, panels_, dots_.data()));
+    }
+
+    /// As `load`, for a row whose sums the kernel has already left in `dots()`, or added up there
+    /// from slices of it.
+    void resume(const Row& x, double squared_norm) {
+        if (is_tiny_) return load(x, x);
+        row_ = &x;
+        if constexpr (Row::is_sparse) set_row_size(x.size);
+        bound_error(squared_norm);
+    }
+    [[nodiscard]] double* dots() { return dots_.data(); }
+
+    /// With one plane: estimates w·x for a run of rows, and returns an error that holds for all of
+    /// them, or NaN. This spoils the row last loaded.
+    double estimate_each(const typename Row::Matrix& matrix, std::size_t first,
+                         std::span<double> dots) {
+        std::size_t longest = row_at(matrix, first).size;
+        for (std::size_t i = 1; Row::is_sparse && i < dots.size(); ++i)
+            longest = std::max(longest, row_at(matrix, first + i).size);
+        set_row_size(longest);
+        bound_error(kernel_.run_on_each(matrix, first, panels_, dots));
+        return error_;
     }
 
     /// Must follow any change to a plane's weights.
@@ -128,9 +145,9 @@ public:
 
     /// Whether rows can be put to a hurdle. Doing so spoils the row last loaded.
     [[nodiscard]] bool has_hurdle() const { return kernel_.count_clear != nullptr; }
-    [[nodiscard]] std::size_t count_clear(const Lookahead<typename Row::Matrix>& source,
-                                          std::span<const std::size_t> rows,
-                                          const simd::Hurdle& hurdle) {
+    [[nodiscard]] simd::Cleared count_clear(const Lookahead<typename Row::Matrix>& source,
+                                            std::span<const std::size_t> rows,
+                                            const simd::Hurdle& hurdle) {
         return kernel_.count_clear(source, rows, panels_, hurdle, dots_.data());
     }
     [[nodiscard]] std::span<const std::size_t> chosen() const { return chosen_; }
@@ -236,6 +253,15 @@ private:
         for_each_in_doubt(biases_.size(), -score, [&](std::size_t k) {
             if (k != except && k < planes_.layout.planes) visit(k);
         });
+    }
+
+    void bound_error(double squared_norm) {
+        squared_norm_ = squared_norm;
+        const double magnitude = peak_ * std::sqrt(size_ * (squared_norm_ + rounding_.underflow));
+        error_ = rounding_.relative * magnitude + rounding_.underflow;
+        if (!(magnitude < std::numeric_limits<T>::max() / 4)) [[unlikely]] {
+            error_ = squared_norm_ = unknown;
+        }
     }
 
     void set_row_size(std::size_t size) {

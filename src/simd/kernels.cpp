@@ -6,7 +6,8 @@
 #include <tuple>
 
 // The kernels keep vectors in arrays, which those of unknown length don't allow. Arm uses NEON.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+// The few CPUs that have SSSE3 but not SSE4 aren't worth a fifth of the compiler's time.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/kernels.cpp"
@@ -16,6 +17,7 @@
 #include "simd/dot-inl.hpp"
 #include "simd/elements-inl.hpp"
 #include "simd/kernel_values-inl.hpp"
+#include "simd/lockstep-inl.hpp"
 #include "simd/tile-inl.hpp"
 #include "simd/vectors-inl.hpp"
 
@@ -28,7 +30,7 @@ using ChooseDot = DotKernel<Row> (*)(const Panels<typename Row::Value>&, std::si
 
 template <class T>
 using KernelsOf =
-    std::tuple<ElementKernels<T>, TileKernels<T>, ChooseDot<DenseRow<T>>,
+    std::tuple<ElementKernels<T>, TileKernels<T>, MakeOffers<T>, ChooseDot<DenseRow<T>>,
                ChooseDot<SparseRow<T, std::int32_t>>, ChooseDot<SparseRow<T, std::int64_t>>>;
 
 /// All that one target offers. Highway can't dispatch templates, so it dispatches this.
@@ -51,13 +53,15 @@ constexpr KernelsOf<T> kernels_of = {{add<T>, shrink<T>, peak<T>},
                                       gaussian<T>,
                                       polynomial<T>,
                                       add_terms<T>},
+                                     make_offers<T>,
                                      choose_dot<DenseRow<T>>,
                                      choose_dot<SparseRow<T, std::int32_t>>,
                                      choose_dot<SparseRow<T, std::int64_t>>};
 
 const Table* table() {
-    static constexpr Table table = {{kernels_of<float>, kernels_of<double>},
-                                    {dot_vectors, add_scaled, rotate, not_above}};
+    static constexpr Table table = {
+        {kernels_of<float>, kernels_of<double>},
+        {dot_vectors, add_scaled, rotate, not_above, find_signs, exponentials}};
     return &table;
 }
 
@@ -92,6 +96,11 @@ TileKernels<T> tile_kernels() {
     return std::get<TileKernels<T>>(dispatch<T>());
 }
 
+template <class T>
+MakeOffers<T> lockstep_kernel() {
+    return std::get<MakeOffers<T>>(dispatch<T>());
+}
+
 VectorKernels vector_kernels() { return HWY_DYNAMIC_DISPATCH(table)()->vectors; }
 
 template DotKernel<DenseRow<float>> dot_kernel(const Panels<float>&, std::size_t);
@@ -104,6 +113,8 @@ template ElementKernels<float> element_kernels();
 template ElementKernels<double> element_kernels();
 template TileKernels<float> tile_kernels();
 template TileKernels<double> tile_kernels();
+template MakeOffers<float> lockstep_kernel();
+template MakeOffers<double> lockstep_kernel();
 
 }  // namespace rosenblatt::simd
 #endif

@@ -12,7 +12,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client, WorkerPlugin
+from distributed import Client, WorkerPlugin, get_task_stream
 from numpy.testing import assert_array_equal
 from rosenblatt import AveragedPerceptron, Perceptron
 from rosenblatt.dask import fit
@@ -107,6 +107,20 @@ def test_a_cluster_gives_the_model_of_the_local_scheduler(client, features):
     assert model_bytes(fit(AveragedPerceptron(max_iter=3), *data, client)) == model_bytes(local)
 
 
+def test_a_task_takes_only_as_many_partitions_as_suit_the_memory(client):
+    data = [from_files(part) for part in noisy(10)]
+
+    def tasks_and_model(chunk_size):
+        with dask.config.set({"array.chunk-size": chunk_size}), get_task_stream(client) as stream:
+            model = fit(Perceptron(max_iter=1, tol=None), *data, client)
+        return sum("epochs" in task["key"] for task in stream.data), model_bytes(model)
+
+    (few, bundled), (many, apart) = tasks_and_model("1 MB"), tasks_and_model("5 kB")
+    assert few <= 3
+    assert many == PARTITIONS
+    assert bundled == apart
+
+
 def test_a_frame_trains_and_predicts_on_the_current_client(client):
     x, y = noisy(10)
     table = pd.DataFrame(x).add_prefix("x").assign(label=np.array(list("abcd"))[y])
@@ -121,14 +135,14 @@ def test_a_frame_trains_and_predicts_on_the_current_client(client):
 
 def test_a_killed_worker_changes_nothing(client):
     class Killer(WorkerPlugin):
-        """Ends the first worker that has begun 40 epochs, in the middle of a round."""
+        """Ends the first worker that has begun 5 tasks of epochs, in the middle of a round."""
 
         def __init__(self):
             self.epochs, self.note = 0, Path("killed").absolute()
 
         def transition(self, key, start, finish, **_):
             self.epochs += "epoch" in str(key) and finish == "executing"
-            if self.epochs == 40:
+            if self.epochs == 5:
                 try:
                     self.note.touch(exist_ok=False)
                 except FileExistsError:

@@ -1,7 +1,7 @@
 """A partition's examples, in the form that the core reads. They stay on a worker between rounds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,16 @@ from dask.sizeof import sizeof
 from numpy.typing import NDArray
 
 from .. import _core, _labels
-from .._inputs import _csr_parts, as_weights, compact
-from ._blocks import as_numbers, row_count
+from .._inputs import _csr_parts, compact
+from ._blocks import (
+    as_labels,
+    as_numbers,
+    as_row_weights,
+    in_partition,
+    joined,
+    require_matching,
+    row_count,
+)
 
 # Rows of a class enough for `_labels.as_classes` to judge labels as it would on all the rows.
 ROWS_TO_JUDGE_LABELS = 24
@@ -24,6 +32,10 @@ class Partition:
     weights: NDArray[np.float64] | None
     # What the labels stand for: at first those that this partition has, and later all of them.
     classes: NDArray[Any]
+    # Only as it was read, and only if it has rows.
+    sample: "_core._FeatureSample | None" = None
+    # Stays behind when the partition is sent, spilled or changed.
+    _checked: dict[int, _core.Partition] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -32,13 +44,20 @@ class Partition:
         """Dask moves and spills results by their size."""
         return int(sizeof(self.rows) + sizeof(self.labels) + sizeof(self.weights))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrived, (self.rows, self.labels, self.weights, self.classes, self.sample)
+
     def matrix(self) -> Any:
         return _csr_parts(self.rows) if scipy.sparse.issparse(self.rows) else self.rows
 
     def lesson(self) -> "_core._Lesson":
-        # An array that has come from another worker may be unaligned.
-        weights = None if self.weights is None else compact(self.weights, np.float64)
-        return self.matrix(), compact(self.labels, np.int32), weights, None, None
+        return self.matrix(), self.labels, self.weights, None, None
+
+    def checked(self, this_round: "_core._Round", number: int) -> _core.Partition:
+        """The core's view of it, made in the first round that it spends on this worker."""
+        if number not in self._checked:
+            self._checked[number] = _core.Partition(this_round, number, self.lesson())
+        return self._checked[number]
 
     def take(self, places: NDArray[np.integer[Any]]) -> "Partition":
         weights = None if self.weights is None else self.weights[places]
@@ -53,6 +72,12 @@ class Partition:
         weights = np.ones(len(self)) if self.weights is None else self.weights.copy()
         weights[places] = 0
         return replace(self, weights=weights)
+
+
+def _arrived(rows: Any, labels: Any, weights: Any, *rest: Any) -> Partition:
+    """Arrays that have come from another worker may be unaligned."""
+    weights = None if weights is None else compact(weights, np.float64)
+    return Partition(as_numbers(rows, rows.dtype.type), compact(labels, np.int32), weights, *rest)
 
 
 def stacked(parts: Sequence[Partition]) -> Partition:
@@ -70,26 +95,25 @@ def stacked(parts: Sequence[Partition]) -> Partition:
     )
 
 
-def read(number: int, kind: type[np.floating[Any]], X: Any, y: Any, weight: Any) -> Partition:
-    """Checks a block while its rows are where the user has them, and drops those of weight 0."""
-    try:
-        if row_count(X) == row_count(y) == 0:
+def read(number: int, kind: type[np.floating[Any]], y: Any, weight: Any, *blocks: Any) -> Partition:
+    """Checks blocks that lie side by side while their rows are where the user has them, and drops
+    the rows of weight 0."""
+    with in_partition(number):
+        X = joined(*blocks)
+        require_matching(row_count(X), y, weight)
+        if row_count(X) == 0:
             return Partition(np.empty(X.shape, kind), np.empty(0, np.int32), None, np.empty(0))
         rows = as_numbers(X, kind)
-        labels = _labels.as_vector(y, row_count(rows), "fit")
-        weights = as_weights(weight, len(labels))
-        if weights is not None and not (np.isfinite(weights) & (weights >= 0)).all():
-            raise ValueError("each weight must be a finite number, 0 or more")
+        labels, weights = as_labels(y), as_row_weights(weight, row_count(X))
         classes, numbers = _labels.number(labels)
         part = Partition(rows, numbers, weights, classes)
-        _core.require_finite(part.lesson())
+        sample = _core.sample_features(part.lesson())
         if weights is not None and not weights.all():
             kept = np.flatnonzero(weights)
             classes, numbers = _labels.number(labels[kept])
             part = replace(part.take(kept), labels=numbers, classes=classes)
-        if len(part):
-            # Labels that can't be classes may be as many as the rows, and must not travel.
-            _labels.as_classes(classes, max(len(part), ROWS_TO_JUDGE_LABELS))
-        return part
-    except ValueError as error:
-        raise ValueError(f"partition {number}: {error}") from error
+        if not len(part):
+            return part
+        # Labels that can't be classes may be as many as the rows, and must not travel.
+        in_order = _labels.as_classes(classes, max(len(part), ROWS_TO_JUDGE_LABELS))
+        return replace(part.among(in_order), sample=sample)

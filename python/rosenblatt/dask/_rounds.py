@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from dask.delayed import Delayed
 
 from .. import _core
 from ._partition import Partition
-from ._tasks import Scheduler, shared, task
-
-_MOST_BYTES_IN_TASKS = 2**21
+from ._tasks import Scheduler
 
 
 @dataclass(frozen=True)
@@ -23,20 +20,23 @@ class TrainingSet:
     rows_per_class: Sequence[int]
 
 
-def _epoch(this_round: "_core._Round", number: int, part: Partition) -> "_core._Share":
-    return _core.learn_share(this_round, number, part.lesson())
+@dataclass(frozen=True, eq=False, repr=False)
+class _Share:
+    """Dask would take a bare tuple apart, and measure and send each piece by itself."""
+
+    parts: "_core._Share"
+
+    def __sizeof__(self) -> int:
+        return sum(weights.nbytes for weights, _ in self.parts[0] + self.parts[1])
 
 
-def _epochs(this_round: "_core._Round", parts: Sequence[Delayed]) -> list[Delayed]:
-    # A few weights get there sooner as a part of each task than by way of a task of their own.
-    if this_round[0][0].nbytes * len(parts) <= _MOST_BYTES_IN_TASKS:
-        return [task(partial(_epoch, this_round, n), part) for n, part in enumerate(parts)]
-    sent_once = shared(this_round)
-    return [task(_epoch, sent_once, n, part) for n, part in enumerate(parts)]
+def _epochs(this_round: "_core._Round", numbers: list[int], parts: list[Partition]) -> _Share:
+    checked = [part.checked(this_round, n) for n, part in zip(numbers, parts, strict=True)]
+    return _Share(_core.learn_share(this_round, checked))
 
 
-def _mix(*shares: "_core._Share") -> "_core._Share":
-    return _core.combine_shares(*shares)
+def _add(shares: list[_Share]) -> _Share:
+    return _Share(_core.add_shares([share.parts for share in shares]))
 
 
 def train(
@@ -45,13 +45,12 @@ def train(
     data: TrainingSet,
     on_epoch: Callable[[int, int, float], None] | None = None,
 ) -> _core.Mixer:
-    """The mixer stays here, so the loss of a worker costs only its own tasks of one round."""
+    """The mixer stays here, so the loss of a worker costs only its own tasks of one round. Shares
+    add up exactly, so it doesn't matter to the model which partitions go into one task."""
     mixer = _core.Mixer(start, options, data.rows_per_partition, data.rows_per_class)
-    rounds = 0
     while mixer.running():
-        total = data.scheduler.combine_in_tree(_mix, _epochs(mixer.round(), data.parts))
-        mixer.mix(total)
-        rounds += 1
+        shares = data.scheduler.fold(_epochs, mixer.round(), data.parts, _add)
+        told = mixer.mix([share.parts for share in shares])
         if on_epoch is not None:
-            on_epoch(rounds, *total[2:4])
+            on_epoch(*told)
     return mixer
