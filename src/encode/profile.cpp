@@ -59,6 +59,15 @@ void add_counts(TextMap& total, TextMap& part) {
     part = {};
 }
 
+std::vector<std::size_t> with_many_spellings(const Profile& found, const ProfilePlan& plan) {
+    std::vector<std::size_t> columns;
+    for (std::size_t i = 0; i < found.columns.size(); ++i) {
+        if (found.columns[i].words.is_large() && plan.collect[i] != Collect::words)
+            columns.push_back(i);
+    }
+    return columns;
+}
+
 /// Adds the counts to `found`, and the numbers to `sums`.
 void profile_block(const Table& table, std::size_t block, const ProfilePlan& plan, Profile& found,
                    std::vector<ShiftedSums>& sums) {
@@ -68,6 +77,7 @@ void profile_block(const Table& table, std::size_t block, const ProfilePlan& pla
     std::size_t bytes = 0;
     WordSplitter splitter;
     std::size_t rows = 0;
+    const std::vector<std::size_t> large = with_many_spellings(found, plan);
     table.read_block(block, [&](std::size_t row, std::span<const Cell> cells) {
         const auto count_text = [&](TextMap& counts, std::size_t column) {
             if (!tally(counts, cells[column].text)) return;
@@ -82,6 +92,7 @@ void profile_block(const Table& table, std::size_t block, const ProfilePlan& pla
         const std::span features = roles.features;
         const std::span collect = plan.collect;
         const std::span own = sums;
+        for (const std::size_t i : large) found.columns[i].words.expect(cells[features[i]].text);
         for (std::size_t i = 0; i < features.size(); ++i) {
             const Cell& cell = cells[features[i]];
             if (cell.is_number() && collect[i] < Collect::spellings) [[likely]] {
@@ -110,7 +121,7 @@ public:
 
     /// Returns whether it wants more.
     bool add(const Table& table) {
-        if (table.first_row == 0) introduce(table);
+        introduce(table);
         const std::size_t first = table.first_row / Table::block_rows;
         const std::size_t blocks = std::min(table.blocks(), plan_.most_blocks - first);
         const unsigned threads = workers_.threads_for_bytes(table.bytes);
@@ -144,6 +155,7 @@ private:
         table.spell_out(plan_.roles.label.value());
         for (std::size_t i = 0; i < plan_.collect.size(); ++i) {
             if (plan_.collect[i] >= Collect::spellings) table.spell_out(plan_.roles.features[i]);
+            if (table.first_row != 0) continue;
             partial_[0].columns[i].is_candidate =
                 is_named_like_identifier(table, plan_.roles.features[i]);
         }
@@ -159,14 +171,14 @@ private:
         Profile& total = partial_[0];
         for (Profile& part : std::span(partial_).subspan(1)) {
             total.rows += std::exchange(part.rows, 0);
-            part.bytes = 0;
+            const unsigned threads = workers_.threads_for_bytes(std::exchange(part.bytes, 0));
             add_counts(total.labels, part.labels);
-            for (std::size_t i = 0; i < total.columns.size(); ++i) {
+            parallel_for(total.columns.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
                 add_counts(total.columns[i].words, part.columns[i].words);
                 const std::vector<double> values = std::exchange(part.columns[i].values, {});
                 total.columns[i].values.insert(total.columns[i].values.end(), values.begin(),
                                                values.end());
-            }
+            });
         }
     }
 

@@ -3,13 +3,9 @@
 
 #include "encode/row_cache.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <cstring>
 
-#include "io/bytes.hpp"
 #include "simd/row.hpp"
 
 namespace rosenblatt {
@@ -32,12 +28,21 @@ void get(const char*& bytes, Item* items, std::size_t count) {
     bytes += count * sizeof(Item);
 }
 
+template <class T>
+std::span<T> array_in(RowCache::Room* room, std::size_t place, std::size_t size, Dataset& dataset) {
+    if (room == nullptr) return dataset.allocate<T>(size);
+    Buffer<std::byte>& memory = room->at(place);
+    if (memory.size() < size * sizeof(T)) {
+        memory = {};
+        memory = Buffer<std::byte>((size + size / 16) * sizeof(T));
+    }
+    return {reinterpret_cast<T*>(memory.data()), size};
+}
+
 }  // namespace
 
-RowCache::RowCache(std::size_t classes, std::size_t chunk_size)
-    : chunk_size_(chunk_size), rows_per_class_(classes) {}
-
-void RowCache::append(const Dataset& dataset) {
+void RowCache::append(const Dataset& dataset, std::size_t classes) {
+    rows_per_class_.resize(classes);
     std::visit([&](const auto& matrix) { append_rows(matrix, dataset); }, dataset.rows);
 }
 
@@ -59,32 +64,32 @@ void RowCache::append_rows(const Matrix& matrix, const Dataset& dataset) {
 
         ++chunks_.back().rows;
         chunks_.back().entries += head.entries;
-        const std::uint64_t end = written_ + unwritten_.size();
+        const std::uint64_t end = file_.size() + unwritten_.size();
         if (end - chunks_.back().place >= chunk_size_) chunks_.push_back({end});
         if (unwritten_.size() >= 1U << 18U) flush();
     }
 }
 
 void RowCache::flush() {
-    file_.write_at(written_, unwritten_);
-    written_ += unwritten_.size();
+    file_.append(unwritten_);
     unwritten_.clear();
 }
 
 void RowCache::finish() {
     flush();
-    if (chunks_.back().rows != 0) chunks_.push_back({written_});
+    if (chunks_.back().rows != 0) chunks_.push_back({file_.size()});
 }
 
-Dataset RowCache::read(std::span<const std::size_t> chosen) const {
+Dataset RowCache::read(std::span<const std::size_t> chosen, Room* room) const {
     Dataset dataset;
-    std::visit([&]<class Matrix>(const Matrix& /*kind*/) { read_rows<Matrix>(chosen, dataset); },
-               kind_);
+    std::visit(
+        [&]<class Matrix>(const Matrix& /*kind*/) { read_rows<Matrix>(chosen, room, dataset); },
+        kind_);
     return dataset;
 }
 
 template <class Matrix>
-void RowCache::read_rows(std::span<const std::size_t> chosen, Dataset& dataset) const {
+void RowCache::read_rows(std::span<const std::size_t> chosen, Room* room, Dataset& dataset) const {
     constexpr bool sparse = RowOf<Matrix>::is_sparse;
     const bool is_scattered =
         !chosen.empty() && chosen.back() - chosen.front() >= 2 * chosen.size();
@@ -93,29 +98,20 @@ void RowCache::read_rows(std::span<const std::size_t> chosen, Dataset& dataset) 
     for (const std::size_t chunk : chosen) {
         rows += chunks_[chunk].rows;
         entries += chunks_[chunk].entries;
-#ifdef POSIX_FADV_WILLNEED
-        // A disk is far quicker when it knows of many reads at once.
-        if (is_scattered) {
-            posix_fadvise(file_.descriptor(), static_cast<off_t>(chunks_[chunk].place),
-                          static_cast<off_t>(bytes_in(chunk)), POSIX_FADV_WILLNEED);
-        }
-#endif
+        if (is_scattered) file_.expect_to_read(place_of(chunk));
     }
     dataset.labels.resize(rows);
     dataset.weights.resize(has_weights_ ? rows : 0);
     const auto fill = [&]<class Index>(Index /*type*/) {
-        const auto values = dataset.allocate<typename Matrix::Value>(entries);
-        const auto indices = dataset.allocate<Index>(sparse ? entries : 0);
-        const auto offsets = dataset.allocate<Index>(sparse ? rows + 1 : 0);
+        const auto values = array_in<typename Matrix::Value>(room, 0, entries, dataset);
+        const auto indices = array_in<Index>(room, 1, sparse ? entries : 0, dataset);
+        const auto offsets = array_in<Index>(room, 2, sparse ? rows + 1 : 0, dataset);
         std::vector<char> bytes;
         std::size_t row = 0;
         std::size_t entry = 0;
         for (const std::size_t chunk : chosen) {
             bytes.resize(bytes_in(chunk));
-            if (file_.read_at(chunks_[chunk].place, bytes) != bytes.size()) {
-                errno = EIO;
-                throw_errno("read", file_.name());
-            }
+            file_.read(place_of(chunk), bytes.data());
             const char* at = bytes.data();
             for (const std::size_t last = row + chunks_[chunk].rows; row < last; ++row) {
                 Head head{};

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "io/decimal_fields.hpp"
 #include "io/lines.hpp"
 #include "io/numbers.hpp"
 #include "io/table.hpp"
@@ -37,10 +38,15 @@ public:
     /// The next record that has something in it. One is a line, unless quotes hold line breaks.
     std::optional<std::string_view> next();
 
+    /// The line ends in the text before that record.
+    [[nodiscard]] std::size_t lines_above() const { return lines_above_; }
+
     /// The cells stay valid until the next call.
     std::span<const Cell> split(std::string_view record);
 
     [[nodiscard]] const char* position() const { return at_; }
+    /// The lines before that position.
+    [[nodiscard]] std::size_t lines_passed() const { return lines_passed_; }
 
 private:
     [[nodiscard]] bool is_padding(char c) const {
@@ -56,8 +62,7 @@ private:
                                             bool& ends_field) const;
     [[nodiscard]] bool swallows_a_row(const char* line_end, const char* close) const;
     [[nodiscard]] bool is_blank(std::string_view record) const;
-    [[nodiscard]] DecimalMark mark_of(std::size_t column) const;
-    std::size_t add_columns();
+    const char* read_cell(const char* at, const char* end, std::size_t column, Cell& cell);
     const char* read_text(const char* at, const char* end, DecimalMark mark, Cell& cell);
     std::string_view unescape(std::string_view text);
 
@@ -65,11 +70,12 @@ private:
     char delimiter_;
     const char* at_;
     const char* end_;
+    std::size_t lines_above_ = 0;
+    std::size_t lines_passed_ = 0;
     LineEnds line_ends_;
     ByteFinder quotes_;
+    DecimalFields decimals_;
     std::vector<Cell> cells_;
-    /// For each cell: the decimal mark that needs no second look.
-    std::string plain_marks_;
     std::deque<std::string> unescaped_;
 };
 

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "io/decimal_fields.hpp"
 #include "io/lines.hpp"
 #include "io/numbers.hpp"
 #include "support/text.hpp"
@@ -24,21 +25,48 @@ std::string_view first_token(std::string_view text) {
     return {text.begin(), std::find_if(text.begin(), text.end(), is_space)};
 }
 
+std::size_t count_colons(std::string_view text) {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < text.size(); at += 240) {
+        // A counter of one byte lets the compiler use whole vectors, unlike std::count's.
+        std::uint8_t here = 0;
+        for (const char c : text.substr(at, 240))
+            here = static_cast<std::uint8_t>(here + (c == ':' ? 1 : 0));
+        count += here;
+    }
+    return count;
+}
+
 /// Reads `index:value`. Returns where it ends, or null.
-const char* scan_entry(const char* at, const char* end, std::uint32_t& index, double& value) {
-    const auto [colon, error] = std::from_chars(at, end, index);
-    if (error != std::errc() || colon == end || *colon != ':') return nullptr;
-    const char* after = scan_number(colon + 1, end, value);
+const char* scan_entry(DecimalFields::Line& fields, const char* at, const char* end,
+                       std::uint32_t& index, double& value) {
+    auto [whole, colon] = fields.at(at);
+    index = whole.bits();
+    if (index > ShortDecimal::most_digits) {
+        const auto read = std::from_chars(at, end, index);
+        if (read.ec != std::errc()) return nullptr;
+        colon = read.ptr;
+    }
+    if (colon == end || *colon != ':') return nullptr;
+    auto [number, after] = fields.at(colon + 1);
+    if (number) {
+        value = number.value();
+    } else {
+        after = scan_number(colon + 1, end, value);
+    }
     return after != nullptr && (after == end || is_space(*after)) ? after : nullptr;
 }
 
-class PieceReader {
+class LineParser {
 public:
-    PieceReader(const Bytes& file, LibsvmData::Piece& piece) : file_(file), piece_(piece) {}
+    LineParser(const Bytes& file, LibsvmData::Piece& piece)
+        : file_(file),
+          piece_(piece),
+          decimals_(file.view.data() + file.view.size(), {{' ', ':'}, '.'}) {}
 
     /// Returns the labels.
     std::vector<std::string_view> read(std::string_view text) {
-        const auto most = static_cast<std::size_t>(std::count(text.begin(), text.end(), ':'));
+        const auto most = count_colons(text);
         piece_.indices = Buffer<std::uint32_t>(most);
         piece_.values = Buffer<double>(most);
         std::vector<std::string_view> labels;
@@ -60,11 +88,12 @@ public:
 private:
     void read_entries(const char* at, const char* end) {
         const std::size_t start = size_;
+        DecimalFields::Line fields(decimals_, end);
         bool rising = true;
         while ((at = std::find_if_not(at, end, is_space)) != end) {
             std::uint32_t index = 0;
             double value = 0;
-            if (const char* after = scan_entry(at, end, index, value)) [[likely]] {
+            if (const char* after = scan_entry(fields, at, end, index, value)) [[likely]] {
                 rising &= size_ == start || piece_.indices[size_ - 1] < index;
                 piece_.indices[size_] = index;
                 piece_.values[size_++] = value;
@@ -115,27 +144,28 @@ private:
 
     const Bytes& file_;
     LibsvmData::Piece& piece_;
+    DecimalFields decimals_;
     std::size_t size_ = 0;
 };
 
-std::vector<std::string_view> cut_at_line_ends(std::string_view text, std::size_t size) {
+/// Into parts of about one size, of which each thread gets equally many.
+std::vector<std::string_view> share_out(std::string_view text, unsigned threads) {
+    const std::size_t size =
+        text.size() / (threads * divide_up(text.size(), std::size_t{threads} << 23U));
     std::vector<std::string_view> parts;
-    while (!text.empty()) {
-        parts.push_back(text.substr(0, text.find_first_of("\n\r", size)));
-        text.remove_prefix(parts.back().size());
-    }
+    while (!text.empty()) parts.push_back(take_lines(text, size));
     return parts;
 }
 
 LibsvmData read_libsvm(Bytes text, const Workers& workers) {
-    LibsvmData data = {std::move(text), {}, {}};
-    const unsigned threads = workers.threads_for_bytes(data.file.view.size());
-    const auto parts = cut_at_line_ends(
-        data.file.view, std::min<std::size_t>(data.file.view.size() / threads + 1, 1U << 23U));
+    const std::size_t bytes = text.view.size();
+    LibsvmData data = {std::move(text), bytes};
+    const unsigned threads = workers.threads_for_bytes(bytes);
+    const auto parts = share_out(data.file.view, threads);
     data.pieces.resize(parts.size());
     std::vector<std::vector<std::string_view>> labels(parts.size());
     workers.run("reading", parts.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
-        labels[i] = PieceReader(data.file, data.pieces[i]).read(parts[i]);
+        labels[i] = LineParser(data.file, data.pieces[i]).read(parts[i]);
     });
     for (std::size_t i = 0; i < parts.size(); ++i) {
         data.pieces[i].first_row = data.labels.size();

@@ -13,16 +13,16 @@
 namespace rosenblatt::test {
 namespace {
 
-class ScratchFile {
+class TextFile {
 public:
-    explicit ScratchFile(const std::string& content)
+    explicit TextFile(const std::string& content)
         : path_(fmt::format("{}rows-{}-{}", ::testing::TempDir(), getpid(),
                             static_cast<void*>(this))) {
         std::ofstream(path_, std::ios::binary) << content;
     }
-    ScratchFile(const ScratchFile&) = delete;
-    ScratchFile& operator=(const ScratchFile&) = delete;
-    ~ScratchFile() { unlink(path_.c_str()); }
+    TextFile(const TextFile&) = delete;
+    TextFile& operator=(const TextFile&) = delete;
+    ~TextFile() { unlink(path_.c_str()); }
 
     [[nodiscard]] const std::string& path() const { return path_; }
 
@@ -85,15 +85,31 @@ void expect_as_in_memory(const DataFile& file, const DataOptions& data) {
 
 TEST(Streaming, TablesInFileOrderGiveTheSameModel) {
     for (const auto& [towns, line_end] : {std::pair(3U, "\n"), {40U, "\r\n"}, {7U, "\r"}}) {
-        const ScratchFile file(awkward_table(2500, towns, line_end));
+        const TextFile file(awkward_table(2500, towns, line_end));
         expect_as_in_memory({file.path()}, {.weight = "weight"});
         expect_as_in_memory({file.path()}, {.classes = {"c", "a"}});
     }
 }
 
+TEST(Streaming, NumbersThatTurnOutToBeCategoriesKeepTheirSpelling) {
+    const std::vector<std::string> codes = {
+        "-0.50", "0.12345678901234567", "007", "1e3", "12.0", "x", "y"};
+    std::string text = "code,a,b,c,d,e,f,g,h,i,j,label\n";
+    for (std::size_t i = 0; i < 6000; ++i) {
+        text += fmt::format("{},1,2,3,4,5,6,7,8,9,{},{}.0\n", codes[i < 4000 ? i % 5 : 5 + i % 2],
+                            i % 11, i % 3);
+    }
+    const TextFile file(text);
+    const Model model = train({file.path()}).model;
+    const Column& column = std::get<TableSchema>(model.schema).columns[0];
+    EXPECT_TRUE(std::ranges::is_permutation(column.categories, codes));
+    EXPECT_EQ(model.classes.names, (std::vector<std::string>{"0.0", "1.0", "2.0"}));
+    expect_as_in_memory({file.path()}, {});
+}
+
 TEST(Streaming, LibsvmInFileOrderGivesTheSameModel) {
     for (const std::size_t spread : {1U, 1'000'003U}) {
-        const ScratchFile file(libsvm_lines(2500, spread));
+        const TextFile file(libsvm_lines(2500, spread));
         expect_as_in_memory({file.path()}, {});
         expect_as_in_memory({file.path()}, {.classes = {"0", "2"}});
     }
@@ -108,8 +124,8 @@ TEST(Streaming, IdxInFileOrderGivesTheSameModel) {
         for (std::size_t j = 0; j < 9; ++j) values += static_cast<char>(random() % (2 + i / 20));
         labels += static_cast<char>(values.back() % 3);
     }
-    const ScratchFile images(values);
-    const ScratchFile answers(labels);
+    const TextFile images(values);
+    const TextFile answers(labels);
     expect_as_in_memory({.path = images.path(), .labels_path = answers.path()}, {});
 }
 
@@ -117,12 +133,22 @@ TEST(Streaming, ErrorsNameTheSameLine) {
     for (const std::string& text :
          {awkward_table(1500, 9, "\r\n") + "7,12k,town1,2024-03-01,none,1,a\r\n",
           awkward_table(900, 3, "\n") + "1,\"open\n", libsvm_lines(1500, 1) + "1 3:x\n"}) {
-        const ScratchFile file(text);
+        const TextFile file(text);
         const std::string expected = error_of([&] { train({file.path()}); });
         EXPECT_TRUE(contains(expected, ", line "));
         for (const StreamSizes sizes : small_sizes)
             EXPECT_EQ(error_of([&] { train_streaming({file.path()}, {}, {}, {}, {}, sizes); }),
                       expected);
+    }
+}
+
+TEST(Streaming, ErrorsFoundInTheCacheNameTheirLine) {
+    const TextFile file("# above\r\n\r\n" + libsvm_lines(1000, 1) + "\n2 4:1e300\n" +
+                        libsvm_lines(500, 1));
+    for (const StreamSizes sizes : small_sizes) {
+        const std::string found = error_of(
+            [&] { train_streaming({file.path()}, {.scale = Scale::none}, {}, {}, {}, sizes); });
+        EXPECT_TRUE(contains(found, ", line 1004, feature 4: 1e+300 is too large"));
     }
 }
 
@@ -137,7 +163,7 @@ TEST(Streaming, ASortedFileLosesNothingAndResumesOnAnyThreads) {
                                     fmt::join(std::span(problem.x).subspan(8 * i, 8), ","), label);
         }
     }
-    const ScratchFile file(text);
+    const TextFile file(text);
     const auto stream = [&](std::uint64_t epochs, unsigned threads, const Model* from) {
         return train_streaming({file.path()}, {}, {.epochs = epochs, .threads = threads}, {},
                                {.resume = from}, {50'000, 200, 200'000});
