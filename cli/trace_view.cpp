@@ -6,6 +6,7 @@
 #include <map>
 
 #include "layout.hpp"
+#include "model/learners.hpp"
 #include "support/text.hpp"
 #include "views.hpp"
 
@@ -25,8 +26,7 @@ std::string updates_table(const Training& training) {
     const Model& model = training.model;
     const std::vector<Update>& trace = training.report.trace;
     const bool many_planes = plane_count(model.predictor) > 1;
-    const bool dual =
-        model.options.algorithm == Algorithm::dual || model.options.algorithm == Algorithm::kernel;
+    const bool dual = has_alpha(model.options);
     const bool whole_alpha = !trace[0].alpha.empty() && trace[0].alpha.size() <= most_columns;
 
     Grid grid = {{"update", "epoch", "row"}};

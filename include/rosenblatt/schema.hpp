@@ -29,6 +29,8 @@ struct Column {
     std::vector<std::string> categories = {};
     /// For dates such as 03/04/2025, if the training data showed their order.
     std::optional<bool> day_first = {};
+    /// What follows the numbers, if they are written like 12 kg.
+    std::string unit = {};
 
     [[nodiscard]] bool is_numeric() const {
         return kind == ColumnKind::number || kind == ColumnKind::date;

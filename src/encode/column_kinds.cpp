@@ -15,8 +15,8 @@ namespace {
 constexpr std::size_t most_names = 200'000;
 
 /// A stray word must not turn a column of numbers into categories, so a column is of numbers if
-/// 95% of its filled cells are, or if most are and the rest are one word. Encoding then reports
-/// the first of the others.
+/// 95% of its filled cells are, or 80% and the rest are a few words, or most and the rest are one.
+/// Encoding then reports the first of the others.
 bool holds_numbers(const ColumnProfile& column) {
     double numbers = column.numbers.count;
     auto words = static_cast<double>(column.forgotten);
@@ -27,7 +27,8 @@ bool holds_numbers(const ColumnProfile& column) {
         (is_word ? words : numbers) += static_cast<double>(count);
         distinct_words += is_word ? 1 : 0;
     }
-    return numbers > 0 && (numbers >= 19 * words || (numbers > words && distinct_words == 1));
+    return numbers > 0 && (numbers >= 19 * words || (numbers >= 4 * words && distinct_words <= 3) ||
+                           (numbers > words && distinct_words == 1));
 }
 
 void describe_numbers(Column& column, const Moments& numbers, Scale scale) {
@@ -82,19 +83,33 @@ bool holds_text(const ColumnProfile& column) {
     return 2 * words >= 5 * (filled.cells + static_cast<std::size_t>(column.numbers.count));
 }
 
+/// Of the numbers that `read` finds in the texts.
+template <class Read>
+Moments moments_of(const TextMap& texts, Read read) {
+    // In rising order, so that the sums don't depend on how the numbers are spelt.
+    std::map<double, double> counts;
+    for (const auto& [text, count] : texts) {
+        if (const std::optional<double> number = read(text))
+            counts[*number] += static_cast<double>(count);
+    }
+    Moments moments;
+    for (const auto& [number, count] : counts) moments.merge({count, number, 0, number, number});
+    return moments;
+}
+
 Moments moments_of_dates(const TextMap& texts, std::optional<bool>& day_first) {
     DateOrderVotes votes;
     for (const auto& [text, count] : texts) votes.add(read_date(text), count);
     if (!day_first) day_first = votes.is_day_first();
-    // In order of date, so that the sums don't depend on how the dates are spelt.
-    std::map<double, double> counts;
-    for (const auto& [text, count] : texts) {
-        if (const auto date = read_date(text).in_order(day_first))
-            counts[*date] += static_cast<double>(count);
-    }
-    Moments moments;
-    for (const auto& [date, count] : counts) moments.merge({count, date, 0, date, date});
-    return moments;
+    return moments_of(texts,
+                      [&](std::string_view text) { return read_date(text).in_order(day_first); });
+}
+
+Moments moments_of_numbers(const ColumnProfile& found, const std::string& unit) {
+    if (unit.empty()) return found.numbers;
+    return moments_of(found.words, [&](std::string_view text) {
+        return number_with_unit(text, unit, found.mark);
+    });
 }
 
 /// A word that comes once teaches nothing about other rows, unless the rows are very few.
@@ -116,9 +131,32 @@ bool are_distinct_whole_numbers(std::vector<double>& values) {
 
 }  // namespace
 
+std::string unit_of(const ColumnProfile& found) {
+    // A few amounts do as well as categories. Beside 10k, a bare 900 is on another scale.
+    constexpr std::size_t fewest_amounts = 8;
+    if (found.numbers.count != 0) return {};
+    std::string_view unit;
+    std::size_t amounts = 0;
+    for (const auto& [text, count] : found.words) {
+        if (is_missing_number(text)) continue;
+        const auto quantity = parse_quantity(text, found.mark);
+        if (!quantity || (amounts != 0 && !equals_ignoring_case(quantity->unit, unit))) return {};
+        unit = amounts++ == 0 ? quantity->unit : std::max(unit, quantity->unit);
+    }
+    return std::string(amounts >= fewest_amounts ? unit : "");
+}
+
+std::optional<double> number_with_unit(std::string_view text, std::string_view unit,
+                                       DecimalMark mark) {
+    const auto quantity = parse_quantity(text, mark);
+    if (!quantity || !equals_ignoring_case(quantity->unit, unit)) return std::nullopt;
+    return quantity->number;
+}
+
 ColumnKind kind_of(const ColumnProfile& found) {
     if (holds_numbers(found)) return ColumnKind::number;
     if (holds_dates(found)) return ColumnKind::date;
+    if (!unit_of(found).empty()) return ColumnKind::number;
     return holds_text(found) ? ColumnKind::text : ColumnKind::category;
 }
 
@@ -159,7 +197,8 @@ std::optional<std::string> why_useless(ColumnKind kind, ColumnProfile& found,
 }
 
 void describe(Column& column, const ColumnProfile& found, std::size_t rows, Scale scale) {
-    if (column.kind == ColumnKind::number) describe_numbers(column, found.numbers, scale);
+    if (column.kind == ColumnKind::number)
+        describe_numbers(column, moments_of_numbers(found, column.unit), scale);
     if (column.kind == ColumnKind::date)
         describe_numbers(column, moments_of_dates(found.words, column.day_first), scale);
     if (column.kind == ColumnKind::text) column.categories = useful_words(found.words, rows);

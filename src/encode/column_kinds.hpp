@@ -22,4 +22,9 @@ std::optional<std::string> why_useless(ColumnKind kind, ColumnProfile& found,
 /// Fills in the scaling, the categories or the words of a column whose kind is set.
 void describe(Column& column, const ColumnProfile& found, std::size_t rows, Scale scale);
 
+/// The unit, if every filled cell is a number with the same one. Otherwise empty.
+std::string unit_of(const ColumnProfile& found);
+std::optional<double> number_with_unit(std::string_view text, std::string_view unit,
+                                       DecimalMark mark);
+
 }  // namespace rosenblatt

@@ -137,9 +137,13 @@ std::vector<std::size_t> find_columns(const TableOutline& table,
         if (!found) {
             throw InputError(fmt::format(
                 "{} has no column {}; {}", table.source, in_quotes(text),
-                table.has_header ? "it has " + some_of(table.names, 30)
-                                 : fmt::format("it has no header, so give a number from 1 to {}",
-                                               table.names.size())));
+                table.has_header
+                    ? "it has " + some_of(table.names, 30) +
+                          (text.empty() || !is_digit(text[0])
+                               ? ""
+                               : "\n  (numbers count from 1, and a list of them takes commas)")
+                    : fmt::format("it has no header, so give a number from 1 to {}",
+                                  table.names.size())));
         }
         columns.push_back(*found);
     }

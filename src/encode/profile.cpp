@@ -156,6 +156,7 @@ private:
         for (std::size_t i = 0; i < plan_.collect.size(); ++i) {
             if (plan_.collect[i] >= Collect::spellings) table.spell_out(plan_.roles.features[i]);
             if (table.first_row != 0) continue;
+            partial_[0].columns[i].mark = table.mark_of(plan_.roles.features[i]);
             partial_[0].columns[i].is_candidate =
                 is_named_like_identifier(table, plan_.roles.features[i]);
         }

@@ -31,6 +31,7 @@ struct ColumnProfile {
     /// The numbers of the first rows, in no order, for a column that may be an identifier.
     std::vector<double> values;
     bool is_candidate = false;
+    DecimalMark mark = DecimalMark::point;
 };
 
 /// What a pass over the rows that take part in training has found.

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "encode/column_kinds.hpp"
 #include "encode/profile.hpp"
 #include "encode/words.hpp"
 #include "io/dates.hpp"
@@ -242,18 +243,28 @@ private:
         return found;
     }
 
-    /// A date, or what stands in for a missing value. Anything else is an error.
+    /// A date, a number with its unit, or what stands in for a missing value. Anything else is an
+    /// error.
     double other_number(std::size_t row, std::size_t i, const Cell& cell, Oddities& met) const {
         const std::size_t position = roles_.features[i];
         if (const auto& fill = columns_[i].fill; fill && is_missing_number(cell.text)) {
             ++met.missing[i];
             return *fill;
         }
+        const std::string& unit = columns_[i].unit;
+        if (const auto number = number_with_unit(cell.text, unit, table_->mark_of(position)))
+            return *number;
         const bool is_date = plans_[i].kind == ColumnKind::date;
         const DateReadings date = is_date ? read_date(cell.text) : DateReadings();
         if (const auto days = date.in_order(plans_[i].day_first)) return *days;
         table_->require_utf8(row, position, cell.text);
         const std::string place = table_->locate(row, position);
+        if (table_->has_header && cell.text == table_->names[position]) {
+            throw InputError(
+                fmt::format("{}: the header comes again here\n  (if files were joined, keep only "
+                            "the first header)",
+                            place));
+        }
         if (date.is_date()) {
             throw InputError(fmt::format(
                 "{}: {} {}\n  (give the order of the dates with --dates dmy or --dates mdy)", place,
@@ -277,7 +288,10 @@ private:
                       is_plain ? "" : "'", name)
                 : "";
         throw InputError(fmt::format("{}: expected a {}, found {}{}", place,
-                                     is_date ? "date" : "number", in_quotes(cell.text), advice));
+                                     is_date        ? "date"
+                                     : unit.empty() ? "number"
+                                                    : "number in " + in_quotes(unit),
+                                     in_quotes(cell.text), advice));
     }
 
     [[noreturn]] void reject_size(std::size_t row, const Plan& plan, const Cell& cell) const {

@@ -6,6 +6,7 @@
 
 #include "encode/column_kinds.hpp"
 #include "io/numbers.hpp"
+#include "support/text.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -109,6 +110,7 @@ private:
             faults[i] = why_useless(column.kind, found, may_be_identifier_[i]);
             if (faults[i]) return;
             if (column.kind == ColumnKind::date) column.day_first = options_.day_first;
+            if (column.kind == ColumnKind::number) column.unit = unit_of(found);
             describe(column, found, profile.rows, needs_.scale);
             if (!has_features(column)) faults[i] = "no word comes twice";
         });
@@ -117,6 +119,11 @@ private:
                 learnt.notes.push_back(fmt::format(
                     "left out {}: {}", table_.describe_column(columns[i].position), *fault));
                 continue;
+            }
+            if (!columns[i].unit.empty()) {
+                learnt.notes.push_back(fmt::format("{} is read as numbers, in {}",
+                                                   table_.describe_column(columns[i].position),
+                                                   in_quotes(columns[i].unit)));
             }
             learnt.roles.features.push_back(columns[i].position);
             learnt.schema.columns.push_back(std::move(columns[i]));
@@ -159,7 +166,8 @@ LearntSchema relearn_table_schema(const Table& table, const LearntSchema& whole,
         Column column = {.name = old.name,
                          .position = old.position,
                          .kind = old.kind,
-                         .day_first = old.day_first};
+                         .day_first = old.day_first,
+                         .unit = old.unit};
         describe(column, profile.columns[i], profile.rows, scale);
         if (!has_features(column) || (column.is_numeric() && !column.fill)) continue;
         part.roles.features.push_back(column.position);

@@ -13,6 +13,8 @@ struct Cut {
     /// For each such row, on average.
     double numbers = 0;
     double words = 0;
+    /// Those words, one after another.
+    std::string text = {};
 };
 
 Cut try_delimiter(std::string_view text, char delimiter) {
@@ -29,11 +31,12 @@ Cut try_delimiter(std::string_view text, char delimiter) {
                 ++cut.numbers;
             } else if (!row.cells[i].empty()) {
                 ++cut.words;
+                cut.text += row.cells[i];
             }
         }
     }
     return {delimiter, rows / static_cast<double>(sample.size()), cut.numbers / rows,
-            cut.words / rows};
+            cut.words / rows, std::move(cut.text)};
 }
 
 bool is_better(const Cut& challenger, const Cut& holder) {
@@ -42,8 +45,12 @@ bool is_better(const Cut& challenger, const Cut& holder) {
     if (challenger.evenness == 0 || challenger.evenness < nearly * holder.evenness) return false;
     if (holder.evenness < nearly * challenger.evenness && challenger.delimiter != ' ') return true;
     if (holder.evenness == 0) return true;
-    // Names and prose hold spaces too, so spaces win only by bringing numbers to light.
+    // Names and prose hold spaces too, so spaces win only by bringing numbers to light, and
+    // not by taking one off the front of "27 kg,0,no".
     if (challenger.delimiter == ' ') {
+        if (challenger.evenness <= holder.evenness &&
+            challenger.text.find(holder.delimiter) != std::string::npos)
+            return false;
         return challenger.numbers > holder.numbers && challenger.words < holder.words;
     }
     return challenger.numbers * holder.words > holder.numbers * challenger.words &&
@@ -98,8 +105,8 @@ std::size_t usual_width(Sample sample) {
 char find_delimiter(std::string_view text) {
     Cut best;
     for (const char delimiter : {'\t', ';', ',', '|', ' '}) {
-        const Cut cut = try_delimiter(text, delimiter);
-        if (is_better(cut, best)) best = cut;
+        Cut cut = try_delimiter(text, delimiter);
+        if (is_better(cut, best)) best = std::move(cut);
     }
     return best.delimiter;
 }

@@ -116,6 +116,19 @@ std::optional<double> parse_formatted(std::string_view text, DecimalMark mark) {
     return trusted ? with_point : std::nullopt;
 }
 
+std::optional<Quantity> parse_quantity(std::string_view text, DecimalMark mark) {
+    constexpr std::size_t longest_unit = 12;
+    const std::size_t end = std::min(text.find_first_not_of("0123456789.,+- "), text.size());
+    const std::string_view unit = trim(text.substr(end));
+    // A letter, or a sign such as °. After anything else, this is more likely a code or a range.
+    if (unit.empty() || unit.size() > longest_unit || static_cast<unsigned char>(unit[0]) < 'A' ||
+        unit.find(' ') != std::string_view::npos || end == 0 || text[end - 1] == '-') {
+        return std::nullopt;
+    }
+    const auto number = parse_formatted(trim(text.substr(0, end)), mark);
+    return number ? std::optional(Quantity{*number, unit}) : std::nullopt;
+}
+
 bool is_ambiguous_number(std::string_view text) {
     const auto with_point = parse_formatted(text, DecimalMark::point);
     const auto with_comma = parse_formatted(text, DecimalMark::comma);
@@ -142,7 +155,12 @@ bool is_missing(std::string_view text) {
 bool is_missing_number(std::string_view text) {
     static constexpr std::array spellings = {"-"sv,    "--"sv,      "–"sv,       "—"sv,    "."sv,
                                              "none"sv, "missing"sv, "unknown"sv, "-nan"sv, "nil"sv};
-    return is_missing(text) || is_any_of(text, spellings);
+    static constexpr std::array failed_formulas = {"#div/0!"sv, "#value!"sv, "#ref!"sv,
+                                                   "#num!"sv,   "#name?"sv,  "#null!"sv};
+    return is_missing(text) ||
+           is_any_of(text, text.starts_with('#')
+                               ? std::span<const std::string_view>(failed_formulas)
+                               : spellings);
 }
 
 }  // namespace rosenblatt

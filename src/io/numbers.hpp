@@ -33,6 +33,14 @@ std::optional<double> parse_number(std::string_view text);
 /// $12, (12) or 12- for −12, or 12% for 12.
 std::optional<double> parse_formatted(std::string_view text, DecimalMark mark);
 
+struct Quantity {
+    double number;
+    std::string_view unit;
+};
+
+/// The whole text as a number and a unit, such as 12 kg or 27°C.
+std::optional<Quantity> parse_quantity(std::string_view text, DecimalMark mark);
+
 /// Whether the text is one number with a decimal point and another with a decimal comma.
 bool is_ambiguous_number(std::string_view text);
 
@@ -42,7 +50,7 @@ bool resembles_number(std::string_view text);
 /// The spellings of a missing value in any column: nothing, ?, NA, null and the like.
 bool is_missing(std::string_view text);
 
-/// Those, and the ones that could be a category but not a number: -, ., none.
+/// Those, and the ones that could be a category but not a number: -, ., none, #DIV/0!.
 bool is_missing_number(std::string_view text);
 
 }  // namespace rosenblatt

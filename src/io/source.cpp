@@ -25,6 +25,22 @@ bool is_idx(Input& input, const DataFile& file) {
     return file.format ? file.format == Format::idx : IdxReader::recognises(input.held());
 }
 
+/// Some of these would otherwise pass for a table.
+void refuse_other_formats(const Input& input, const DataFile& file) {
+    const std::string_view start = input.held();
+    const auto refuse_if = [&](bool is, std::string_view what, std::string_view advice) {
+        if (is) throw InputError(fmt::format("{} is {}\n  ({})", input.name(), what, advice));
+    };
+    refuse_if(start.starts_with("PK\x03\x04") || start.starts_with("\xd0\xcf\x11\xe0"),
+              "a spreadsheet or a zip archive", "save it as CSV, or unpack it");
+    refuse_if(start.starts_with("PAR1\x15"), "a Parquet file",
+              "save it as CSV, or use TableClassifier in Python");
+    refuse_if(start.size() >= 16 && start.substr(7, 9) == std::string_view("\0{\"__meta", 9),
+              "a model, and not data", "a model goes before the data, or after --resume");
+    refuse_if(!file.format && (start.starts_with("{\"") || start.starts_with("[{")), "JSON",
+              "save it as CSV; if it is CSV, pass --format csv");
+}
+
 /// Unpacked and, if it is text, in UTF-8.
 Input decoded(const OpenFile& open, const DataFile& file, const Workers& workers, bool whole) {
     // Each of xz's threads holds tens of megabytes.
@@ -32,11 +48,7 @@ Input decoded(const OpenFile& open, const DataFile& file, const Workers& workers
     Input input =
         decompress(whole ? Input::mapped(open) : Input::reading(open, open.name()), threads);
     if (is_idx(input, file)) return input;
-    if (input.held().starts_with("PK\x03\x04") || input.held().starts_with("\xd0\xcf\x11\xe0")) {
-        throw InputError(
-            fmt::format("{} is a spreadsheet or a zip archive\n  (save it as CSV, or unpack it)",
-                        input.name()));
-    }
+    refuse_other_formats(input, file);
     return file.encoding.empty() ? std::move(input) : to_utf8(std::move(input), file.encoding);
 }
 

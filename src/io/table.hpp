@@ -46,6 +46,9 @@ struct TableOutline {
     [[nodiscard]] std::string describe_column(std::size_t column) const;
 
     [[nodiscard]] bool is_text() const { return !lines.empty(); }
+    [[nodiscard]] DecimalMark mark_of(std::size_t column) const {
+        return marks.empty() ? DecimalMark::likely_point : marks[column];
+    }
     [[nodiscard]] std::size_t blocks() const { return divide_up(rows, block_rows); }
     [[nodiscard]] std::size_t rows_in(std::size_t block) const {
         return std::min(block_rows, rows - block * block_rows);

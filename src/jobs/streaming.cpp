@@ -26,7 +26,7 @@ namespace rosenblatt {
 namespace {
 
 void require_streamable(const Options& options, const Course& course) {
-    if (options.algorithm != Algorithm::averaged && options.algorithm != Algorithm::primal) {
+    if (!can_resume(options)) {
         throw OptionError(
             fmt::format("--stream is for averaged and primal, since {} needs all the rows at hand",
                         name_of(options.algorithm)));

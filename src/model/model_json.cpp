@@ -76,6 +76,7 @@ void list_fields(auto field, Is<Column> auto& column) {
     field("fill", column.fill);
     field("categories", column.categories);
     field("day_first", column.day_first);
+    field("unit", column.unit);
 }
 
 void list_fields(auto field, Is<TableSchema> auto& schema) {

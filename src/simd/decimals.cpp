@@ -6,8 +6,7 @@
 #include <bit>
 #include <cstring>
 
-// As in kernels.cpp, so that both choose the same target.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
+#include "simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/decimals.cpp"

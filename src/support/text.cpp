@@ -55,9 +55,9 @@ std::string_view trim(std::string_view text) {
     return text;
 }
 
-bool equals_ignoring_case(std::string_view text, std::string_view lower_case) {
-    return std::equal(text.begin(), text.end(), lower_case.begin(), lower_case.end(),
-                      [](char a, char b) { return lower(a) == b; });
+bool equals_ignoring_case(std::string_view text, std::string_view other) {
+    return std::equal(text.begin(), text.end(), other.begin(), other.end(),
+                      [](char a, char b) { return lower(a) == lower(b); });
 }
 
 bool is_utf8(std::string_view text) {

@@ -12,7 +12,7 @@ std::string_view trim(std::string_view text);
 
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-bool equals_ignoring_case(std::string_view text, std::string_view lower_case);
+bool equals_ignoring_case(std::string_view text, std::string_view other);
 
 bool is_utf8(std::string_view text);
 

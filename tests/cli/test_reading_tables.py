@@ -209,3 +209,51 @@ def test_shown_weights_give_the_predictions_in_the_files_units():
         ]
         expected.append("good" if sum(terms) + result["bias"][0] > 0 else "bad")
     assert predictions(CREDIT.read_text()) == expected
+
+
+def table_of(cells, delimiter=","):
+    rows = [
+        delimiter.join([cell, str(i % 7), "no" if i < 15 else "yes"])
+        for i, cell in enumerate(cells)
+    ]
+    return "\n".join([delimiter.join("way"), *rows, ""])
+
+
+@pytest.mark.parametrize(
+    ("form", "mark", "delimiter"), [("{} kg", ".", ","), ("{}°C", ".", ","), ("{} km/h", ",", ";")]
+)
+def test_numbers_with_a_unit_give_the_model_of_the_bare_numbers(form, mark, delimiter):
+    amounts = [str(i / 4 - 2) for i in range(30)]
+    spelt = [form.format(amount.replace(".", mark)) for amount in amounts]
+    run("train", write("bare.csv", table_of(amounts)), "-o", "bare")
+    run("train", write("unit.csv", table_of(spelt, delimiter)), "-o", "unit")
+    assert ask("show", "unit")["weights"][0] == pytest.approx(ask("show", "bare")["weights"][0])
+    assert ask("cv", "unit.csv")["accuracy"] == ask("cv", "bare.csv")["accuracy"]
+    assert run("predict", "unit", "unit.csv").stdout == run("predict", "unit", "bare.csv").stdout
+    assert "expected a number in" in error("predict", "unit", write("new.csv", "w,a\n3 lb,1\n"))
+
+
+@pytest.mark.parametrize("other", ["{} lb", "{}", "{} Main Street"])
+def test_mixed_units_are_not_taken_as_numbers(other):
+    cells = [(other if i % 2 else "{} kg").format(i % 20) for i in range(40)]
+    run("train", write("mixed.csv", table_of(cells)), "-o", "model")
+    shown = ask("show", "model")
+    assert shown["classes"] == ["no", "yes"]
+    assert "w" not in shown["feature_names"]
+
+
+def test_failed_formulas_are_missing_and_a_few_bounds_are_an_error():
+    cells = [str(20 + 1.5 * i) for i in range(30)]
+    cells[3:7] = ["#DIV/0!", "#VALUE!", "#REF!", "#DIV/0!"]
+    done = run("train", write("sheet.csv", table_of(cells)))
+    assert "4 missing values" in done.stdout + done.stderr
+    cells[3:7] = ["<20", ">90", "<20", ">90"]
+    assert 'line 5, column "w"' in error("train", write("bounds.csv", table_of(cells)))
+
+
+def test_other_formats_and_joined_files_are_named():
+    table = table_of(map(str, range(30)))
+    run("train", write("one.csv", table), "-o", "model")
+    assert "is a model" in error("train", "model")
+    assert "is JSON" in error("train", write("rows.jsonl", '{"a":1,"y":"no"}\n{"a":2,"y":"yes"}\n'))
+    assert "header comes again" in error("train", write("two.csv", table + table))
