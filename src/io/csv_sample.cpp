@@ -118,9 +118,12 @@ std::vector<DecimalMark> find_decimal_marks(Sample rows, const Dialect& dialect)
         for (std::size_t i = 0; i < std::min(dialect.width, row.cells.size()); ++i) {
             const std::string& cell = row.cells[i];
             if (!row.numeric[i] && !is_missing_number(cell)) ++words[i];
-            if (!row.numeric[i] || cell.find_first_of(".,") == std::string::npos) continue;
-            const bool point = parse_formatted(cell, DecimalMark::point).has_value();
-            const bool comma = parse_formatted(cell, DecimalMark::comma).has_value();
+            if (cell.find_first_of(".,") == std::string::npos) continue;
+            const auto reads_with = [&](DecimalMark mark) {
+                return parse_formatted(cell, mark) || parse_quantity(cell, mark);
+            };
+            const bool point = reads_with(DecimalMark::point);
+            const bool comma = reads_with(DecimalMark::comma);
             if (point != comma) ++(point ? votes[i].point : votes[i].comma);
         }
     }

@@ -233,6 +233,12 @@ def test_numbers_with_a_unit_give_the_model_of_the_bare_numbers(form, mark, deli
     assert "expected a number in" in error("predict", "unit", write("new.csv", "w,a\n3 lb,1\n"))
 
 
+def test_a_column_with_a_unit_shows_its_own_decimal_mark():
+    rows = "".join(f"{i}.5 kg;{i % 5},25;{i % 2}\n" for i in range(30))
+    run("train", write("marks.csv", "w;a;y\n" + rows), "-o", "model")
+    assert ask("show", "model")["feature_names"] == ["w", "a"]
+
+
 @pytest.mark.parametrize("other", ["{} lb", "{}", "{} Main Street"])
 def test_mixed_units_are_not_taken_as_numbers(other):
     cells = [(other if i % 2 else "{} kg").format(i % 20) for i in range(40)]

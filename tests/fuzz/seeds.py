@@ -15,10 +15,14 @@ TABLES = [
     "when|day|y\n2025-12-25 10:30|25 Dec 2025|a\n2026-01-02T00:00:01Z|Dec-2025|b\n",
     "3\n 1e-3  $1,200 12/25/25 a\n -.5  ? 1/2/26 b\n 7 12- 2025年12月25日 a\n",
     "a,b,y\n1,p,0\n2,q,1\n%%\nb,a\nr,3\n,\n",
+    "w,y\n" + "".join(f"{i}.5 kg,{i % 2}\n" for i in range(9)) + "#REF!,0\n",
+    # Only text well before the end goes through the vector kernel.
+    "".join(f"-0.{i}25,{i}2345678,0.12345678901234567{i},{i % 2}\n" for i in range(8)),
 ]
 SPARSE = [
     "+1 qid:3 7:1e-2 0:3 # note\n\n-1 4294967295:-2\r\n",
     "a 1:1\nb 2:1\n%%\n1:2 9:1\nc 2:.5\n",
+    "".join(f"{i % 2} {i}:-0.{i}25 1{i}:12345678 2{i}:0.12345678901234567\n" for i in range(8)),
 ]
 IDX_TYPES = {0x08: "B", 0x09: "b", 0x0B: "h", 0x0C: "i", 0x0D: "f", 0x0E: "d"}
 
