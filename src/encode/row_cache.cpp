@@ -24,7 +24,7 @@ void put(std::string& bytes, const Item* items, std::size_t count) {
 
 template <class Item>
 void get(const char*& bytes, Item* items, std::size_t count) {
-    std::memcpy(items, bytes, count * sizeof(Item));
+    if (count != 0) std::memcpy(items, bytes, count * sizeof(Item));
     bytes += count * sizeof(Item);
 }
 

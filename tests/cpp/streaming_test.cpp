@@ -115,6 +115,13 @@ TEST(Streaming, LibsvmInFileOrderGivesTheSameModel) {
     }
 }
 
+TEST(Streaming, ABatchMayHaveNoEntries) {
+    std::string text;
+    for (int i = 0; i < 200; ++i) text += "0\n1\n";
+    expect_as_in_memory(
+        {.path = TextFile(text + libsvm_lines(30, 50)).path(), .format = Format::libsvm}, {});
+}
+
 TEST(Streaming, IdxInFileOrderGivesTheSameModel) {
     using namespace std::string_literals;
     std::string values = "\0\0\x08\x02\0\0\x08\0\0\0\0\x09"s;
