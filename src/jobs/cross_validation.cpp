@@ -5,6 +5,7 @@
 #include "evaluate/folds.hpp"
 #include "evaluate/metrics.hpp"
 #include "jobs/on_sources.hpp"
+#include "model/checked_rows.hpp"
 #include "rosenblatt/learn.hpp"
 
 namespace rosenblatt {
@@ -20,9 +21,7 @@ CrossValidation cross_validate(const DataFile& file, std::size_t folds, const Da
     TrainingData whole = encode_training_data(source, data, needs, workers);
     const std::vector<Label>& labels = whole.dataset.labels;
     const std::size_t classes = whole.classes.names.size();
-    const std::size_t rows =
-        labels.size() - static_cast<std::size_t>(std::count(whole.dataset.weights.begin(),
-                                                            whole.dataset.weights.end(), 0));
+    const std::size_t rows = weighed_rows(whole.dataset.examples());
     if (folds > rows)
         throw InputError(fmt::format(
             "{} rows are too few for {} folds\n  (ask for fewer with --folds)", rows, folds));

@@ -2,6 +2,7 @@
 
 #include "encode/encode.hpp"
 #include "io/numbers.hpp"
+#include "model/checked_rows.hpp"
 #include "plot/verdict_figure.hpp"
 #include "rosenblatt/jobs.hpp"
 #include "support/text.hpp"
@@ -40,13 +41,11 @@ Separation separate(const DataFile& file, const DataOptions& data,
                                              {options.threads, progress});
     const Dataset& dataset = read.dataset;
     const std::vector<std::string>& names = read.classes.names;
-    const auto left_out =
-        static_cast<std::size_t>(std::count(dataset.weights.begin(), dataset.weights.end(), 0));
     auto verdicts = separability(
         dataset.examples(),
         names.size() == 1 ? std::vector{only_class(names[0])} : all_questions(names.size()),
         options, progress);
-    Separation found = {{dataset.format, dataset.labels.size() - left_out, dataset.notes},
+    Separation found = {{dataset.format, weighed_rows(dataset.examples()), dataset.notes},
                         std::move(read.schema),
                         std::move(read.classes),
                         std::move(verdicts)};

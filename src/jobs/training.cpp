@@ -7,6 +7,7 @@
 #include "jobs/streaming.hpp"
 #include "learn/spread.hpp"
 #include "learn/start.hpp"
+#include "model/checked_rows.hpp"
 #include "model/learners.hpp"
 #include "model/units.hpp"
 #include "plot/model_figure.hpp"
@@ -97,8 +98,7 @@ std::optional<double> learn_on(const Model& model, const Examples& examples, Opt
     Trainer trainer(model.state.value(), options);
     Report report = trainer.fit(examples, progress);
     learnt = {trainer.model(), std::move(report), trainer.state()};
-    const std::size_t rows =
-        examples.labels.size() - static_cast<std::size_t>(std::ranges::count(examples.weights, 0));
+    const std::size_t rows = weighed_rows(examples);
     if (keeps_temperature(learnt.state.value(), learnt.report, rows, column_count(examples.rows)))
         return model.temperature;
     options.epochs = learnt.state.value().passes;

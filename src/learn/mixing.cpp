@@ -71,7 +71,7 @@ public:
         own.losses = {rounded_sum(own.losses)};
         total.add(std::move(own));
 
-        const auto rows = std::ssize(batch.labels()) - std::ranges::count(batch.weights(), 0.0);
+        const auto rows = weighed_rows({batch.rows(), batch.labels(), batch.weights()});
         const double part = static_cast<double>(rows) / static_cast<double>(round_.rows);
         total.last.add(std::move(scale(last(), part)));
         if (weights_.averages()) {

@@ -2,17 +2,13 @@
 // best by the tolerance for so many epochs running. That is scikit-learn's test. But the loss of a
 // small separable problem doesn't fall at all until the very end. So a stall on the training loss
 // is forgiven, for up to (20,000 / rows)² epochs or a few milliseconds' work, whichever is less,
-// unless `separability` proves that no plane will do or separation is out of reach.
-//
-// After steps that sum to S, w has moved at least S·γ along the best plane (Novikoff, 1962). So
-// γ ≤ ‖w − w₀‖ / S, and the bound on updates, (R/γ)², is at least (R·S / ‖w − w₀‖)². Separation is
-// out of reach when that is far more than the epochs allow.
+// unless `separability` proves that no plane will do, or finds so thin a margin that the bound on
+// updates (Novikoff, 1962) is far more than the epochs allow.
 
 #include "learn/plateau.hpp"
 
 #include <numeric>
 #include <type_traits>
-#include <utility>
 
 #include "learn/budget.hpp"
 #include "model/scorer.hpp"
@@ -40,11 +36,6 @@ PlateauWatch<T>::PlateauWatch(const Weights<T>& weights, std::span<Problem> prob
     grace_epochs_ =
         std::min(static_cast<std::uint64_t>(smallness * smallness),
                  work_in_a_second / 150 / epoch_work(extent_of(batch), weights.layout().planes));
-    if (grace_epochs_ <= options.plateau.value().patience) return;
-    for (std::size_t i = 0; i < problems.size(); ++i) {
-        const Norms norms = norms_of(problems[i]);
-        records_[i].starting_norm = std::sqrt(norms.squared + norms.squared_bias);
-    }
 }
 
 template <class T>
@@ -61,9 +52,12 @@ void PlateauWatch<T>::end_epoch(std::uint64_t epochs) {
         record.best = std::min(record.best, value);
 
         const bool stalled = record.epochs_stalled >= plateau.patience;
+        record.updates += problem.epoch.updates;
+        const bool is_forgiven =
+            stalled && epochs < grace_epochs_ &&
+            (record.has_stalled || may_separate(problem, record.updates / epochs));
         record.has_stalled |= stalled;
-        if ((record.has_stalled && epochs == epoch_limit_) ||
-            (stalled && !(epochs < grace_epochs_ && may_yet_separate(problem, record)))) {
+        if ((record.has_stalled && epochs == epoch_limit_) || (stalled && !is_forgiven)) {
             problem.stopped = StopReason::plateau;
         }
     }
@@ -74,7 +68,6 @@ auto PlateauWatch<T>::norms_of(const Problem& problem) const -> Norms {
     Norms norms;
     for (std::size_t k = 0; k < problem.planes; ++k) {
         const auto& plane = weights_.planes.each[problem.first_plane + k];
-        norms.squared_bias += plane.bias * plane.bias;
         if (plane.peak == 0) continue;
         for (std::size_t j = 0; j < weights_.layout().features; ++j) {
             const double weight = weights_.planes.weights[plane.start + j * plane.spacing];
@@ -133,38 +126,21 @@ std::vector<double> PlateauWatch<T>::held_out_errors() const {
 }
 
 template <class T>
-bool PlateauWatch<T>::is_proved_inseparable(const Problem& problem) const {
-    if (problem.planes != 1) return false;
+bool PlateauWatch<T>::may_separate(const Problem& problem, std::uint64_t updates_per_epoch) const {
+    if (problem.planes != 1) return true;
     std::vector<double> in_batch(batch_.labels().size());
     for (std::size_t nth = 0; nth < batch_.size(); ++nth) in_batch[batch_.row_number(nth)] = 1;
     const Question question = {static_cast<Label>(problems_.size() == 1 ? 1 : problem.first_plane)};
-    return separability({batch_.rows(), batch_.labels(), in_batch}, {question},
-                        {.bound = false, .threads = 1})[0]
-               .separable == false;
-}
-
-template <class T>
-bool PlateauWatch<T>::may_yet_separate(const Problem& problem, Record& record) {
-    if (!std::exchange(record.has_been_decided, true) && is_proved_inseparable(problem))
-        return false;
-    if (!squared_radius_) {
-        double largest = 0;
-        for (std::size_t nth = 0; nth < batch_.size(); ++nth) {
-            const auto squared_norm = [&](const auto& matrix) {
-                return plain_squared_norm(row_at(matrix, batch_.row_number(nth)));
-            };
-            largest = std::max(largest, std::visit(squared_norm, batch_.rows()));
-        }
-        squared_radius_ = largest + (options_.learn_bias.value() ? 1 : 0);
-    }
-    // The bound is a worst case, and real runs often need a small share of it.
-    constexpr double slack = 100;
-    const Norms norms = norms_of(problem);
-    const double moved = std::sqrt(norms.squared + norms.squared_bias) + record.starting_norm;
-    const double updates_allowed =
-        static_cast<double>(problem.epoch.updates) * static_cast<double>(epoch_limit_);
-    return *squared_radius_ * problem.total_step * problem.total_step <=
-           slack * updates_allowed * moved * moved;
+    const Verdict verdict =
+        separability({batch_.rows(), batch_.labels(), in_batch}, {question}, {.threads = 1})[0];
+    if (!verdict.margin) return verdict.separable != false;
+    // The bound is a worst case, and the fewer the features, the sooner a run finds the gap by
+    // luck. Of some 3,700 random runs that did end, none had a bound as many times too high as
+    // this.
+    const auto features = static_cast<double>(weights_.layout().features);
+    const double slack = std::max(300.0, 1e7 / (features * features * features * features));
+    return verdict.margin->mistake_bound <=
+           slack * static_cast<double>(updates_per_epoch) * static_cast<double>(epoch_limit_);
 }
 
 template class PlateauWatch<float>;

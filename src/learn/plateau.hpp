@@ -1,7 +1,6 @@
 #pragma once
 
 #include <limits>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -26,21 +25,18 @@ private:
         double best = std::numeric_limits<double>::infinity();
         std::uint64_t epochs_stalled = 0;
         bool has_stalled = false;
-        bool has_been_decided = false;
-        double starting_norm = 0;
+        std::uint64_t updates = 0;
     };
 
     struct Norms {
         double absolute = 0;
         double squared = 0;
-        double squared_bias = 0;
     };
 
     [[nodiscard]] Norms norms_of(const Problem& problem) const;
     [[nodiscard]] double mean_objective(const Problem& problem) const;
     [[nodiscard]] std::vector<double> held_out_errors() const;
-    [[nodiscard]] bool is_proved_inseparable(const Problem& problem) const;
-    [[nodiscard]] bool may_yet_separate(const Problem& problem, Record& record);
+    [[nodiscard]] bool may_separate(const Problem& problem, std::uint64_t updates_per_epoch) const;
 
     const Weights<T>& weights_;
     std::span<Problem> problems_;
@@ -49,7 +45,6 @@ private:
     std::uint64_t epoch_limit_;
     std::uint64_t grace_epochs_ = 0;
     std::vector<Record> records_;
-    std::optional<double> squared_radius_;
 };
 
 }  // namespace rosenblatt

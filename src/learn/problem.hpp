@@ -17,8 +17,6 @@ struct alignas(4 * cache_line) Problem {
     std::optional<StopReason> stopped = {};
 
     std::uint64_t updates_left = std::numeric_limits<std::uint64_t>::max();
-    /// Σ|step| over all the updates.
-    double total_step = 0;
 
     struct Epoch {
         std::uint64_t updates = 0;

@@ -78,8 +78,7 @@ public:
     double record_taken(const simd::Offer& offer, std::size_t k, double score) {
         const std::array<double, 2> steps = {-offer.other_size, offer.own_size};
         const double step = steps[static_cast<Label>(k) == offer.own ? 1 : 0];
-        if (step != 0)
-            record(*problem_of_[k], std::abs(step), score, {score, score}, [=] { return score; });
+        if (step != 0) record(*problem_of_[k], score, {score, score}, [=] { return score; });
         return step;
     }
 
@@ -113,7 +112,7 @@ private:
         const double step = step_size(row, weighing_class);
         if (step == 0) return;
         steps_[step_count_++] = {k, step * y};
-        record(problem, step, y * scores.estimate(k), bounds, exact);
+        record(problem, y * scores.estimate(k), bounds, exact);
     }
 
     /// One against the rest. A class's weight applies only to its own rows in its own problem.
@@ -150,7 +149,7 @@ private:
         const double step = step_size(row, label);
         steps_[step_count_++] = {label, step};
         steps_[step_count_++] = {rival, -step};
-        record(problem, step, scores.estimate(label) - scores.estimate(rival), gap, exact);
+        record(problem, scores.estimate(label) - scores.estimate(rival), gap, exact);
     }
 
     /// η·c
@@ -173,10 +172,9 @@ private:
 
     /// Counts an update that a row's y·score, or gap, has caused.
     template <class Exact>
-    void record(Problem& problem, double step, double estimate, Interval bounds, Exact exact) {
+    void record(Problem& problem, double estimate, Interval bounds, Exact exact) {
         ++problem.epoch.updates;
         --problem.updates_left;
-        problem.total_step += step;
         problem.epoch.loss += std::max(0.0, -estimate);
         if (!options_.plateau) return;
         const double coarse = coarse_loss(bounds.low);

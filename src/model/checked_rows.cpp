@@ -137,6 +137,11 @@ void check_lengths(const Examples& examples) {
     }
 }
 
+std::size_t weighed_rows(const Examples& examples) {
+    return examples.labels.size() -
+           static_cast<std::size_t>(std::ranges::count(examples.weights, 0));
+}
+
 void require_finite(const Rows& rows, std::span<const double> weights) {
     std::visit(
         [&]<class Matrix>(const Matrix& matrix) {

@@ -40,4 +40,7 @@ void require_finite(const Rows& rows, std::span<const double> weights = {});
 /// Turns NotFinite into an InputError: either a value is to blame, or the arithmetic overflowed.
 [[noreturn]] void explain_not_finite(const Rows& rows, std::span<const double> weights = {});
 
+/// How many rows have a weight other than 0.
+std::size_t weighed_rows(const Examples& examples);
+
 }  // namespace rosenblatt

@@ -10,7 +10,12 @@ from support import ROOT, ask, error, run, write
 
 FOLDER = ROOT / "tests" / "models"
 MODELS = sorted(FOLDER.glob("*.model"))
-DATA = {"loans": "loans.csv", "sparse": "sparse.svm", "pixels": "pixels.idx"}
+DATA = {
+    "loans": "loans.csv",
+    "sparse": "sparse.svm",
+    "pixels": "pixels.idx",
+    "parcels": "parcels.csv",
+}
 
 
 @pytest.mark.parametrize("model", MODELS, ids=lambda path: path.stem)
