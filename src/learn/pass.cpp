@@ -45,12 +45,15 @@ std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layou
 }
 
 /// The threads that gain from sharing each score.
-template <class T>
-unsigned crew_size(const Dense<T>& matrix, const WeightLayout& layout, const Run& run) {
-    if (run.problems.size() != 1 || layout.width != 1 || run.options.penalty.applies() ||
-        searches(run.options))
-        return 1;
-    return Crew<T>::size_for(matrix, run.batch.size(), layout.planes, run.options.threads);
+template <class Matrix>
+unsigned crew_size(const Matrix& matrix, const WeightLayout& layout, const Run& run) {
+    if constexpr (!RowOf<Matrix>::is_sparse) {
+        if (run.problems.size() == 1 && layout.width == 1 && !run.options.penalty.applies() &&
+            !searches(run.options))
+            return Crew<typename Matrix::Value>::size_for(matrix, run.batch.size(), layout.planes,
+                                                          run.options.threads);
+    }
+    return 1;
 }
 
 /// On short rows the order is a tenth of the work, and the only part that needs no weights.
@@ -93,16 +96,6 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
         }
         walk.visitor.finish();
     };
-    if constexpr (!RowOf<Matrix>::is_sparse) {
-        if (const unsigned threads = crew_size(matrix, weights.layout(), run);
-            threads > 1 && !is_listed) {
-            Crew<T> crew(matrix, weights.planes, batch.row_numbers(order()), threads);
-            return crew.work([&] {
-                run_share(0, 0,
-                          [&](auto& walk, auto after_block) { walk.through(crew, after_block); });
-            });
-        }
-    }
     const auto run_task = [&](std::size_t share, unsigned worker) {
         if (share == shares.size())
             return run.next_order.emplace(order_of(weights.passes + 1)).draw_all();
@@ -111,9 +104,27 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
                       : walk.through(order(), block, after_block);
         });
     };
-    const std::size_t tasks =
-        shares.size() == 1 && !is_listed && is_worth_drawing_ahead(run) ? 2 : shares.size();
-    parallel_for(tasks, static_cast<unsigned>(tasks), std::ref(run_task));
+    const auto run_tasks = [&](std::size_t tasks) {
+        parallel_for(tasks, static_cast<unsigned>(tasks), std::ref(run_task));
+    };
+    if (shares.size() > 1 || is_listed) return run_tasks(shares.size());
+
+    const unsigned crew_threads = crew_size(matrix, weights.layout(), run);
+    if (crew_threads == 1 && !is_worth_drawing_ahead(run)) return run_tasks(1);
+    if (run.passes_alone != 0) {
+        --run.passes_alone;
+        return run_tasks(1);
+    }
+    const CoreWatch watch;
+    if (crew_threads == 1) {
+        run_tasks(2);
+    } else if constexpr (!RowOf<Matrix>::is_sparse) {
+        Crew<T> crew(matrix, weights.planes, batch.row_numbers(order()), crew_threads);
+        crew.work([&] {
+            run_share(0, 0, [&](auto& walk, auto after_block) { walk.through(crew, after_block); });
+        });
+    }
+    if (!watch.kept_its_core()) run.passes_alone = 4;
 }
 
 }  // namespace

@@ -66,6 +66,8 @@ public:
     std::pair<double, double> part = {0, 1};
     /// The next pass's order, if an idle thread has drawn it.
     std::optional<RowOrder> next_order;
+    /// After a pass that had to wait for a core, so many do without helpers.
+    unsigned passes_alone = 0;
 
 private:
     const ProgressCallback& progress_;

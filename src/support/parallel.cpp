@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <ctime>
 #include <exception>
 #include <mutex>
 #include <system_error>
@@ -45,7 +46,22 @@ void move_to_another_core([[maybe_unused]] std::jthread& thread) {
 #endif
 }
 
+double seconds_on(clockid_t clock) {
+    timespec time = {};
+    clock_gettime(clock, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 }  // namespace
+
+CoreWatch::CoreWatch()
+    : wall_seconds_(seconds_on(CLOCK_MONOTONIC)),
+      own_seconds_(seconds_on(CLOCK_THREAD_CPUTIME_ID)) {}
+
+bool CoreWatch::kept_its_core() const {
+    const CoreWatch now;
+    return now.own_seconds_ - own_seconds_ > 0.85 * (now.wall_seconds_ - wall_seconds_);
+}
 
 unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned requested) {
     const std::size_t useful = work / work_per_thread;

@@ -10,6 +10,18 @@ namespace rosenblatt {
 /// `requested` or, if that is 0, than CPU affinity and OMP_NUM_THREADS allow.
 unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned requested);
 
+/// Tells whether the calling thread has been running for nearly all the time since it was made. If
+/// not, the cores are wanted for other work, and waiting for a helper costs more than it gives.
+class CoreWatch {
+public:
+    CoreWatch();
+    [[nodiscard]] bool kept_its_core() const;
+
+private:
+    double wall_seconds_;
+    double own_seconds_;
+};
+
 /// Runs task(index, worker) for each index below `count`. Worker 0 is the calling thread, and
 /// always gets index 0, so that from call to call that task finds its data in the same cache.
 /// If tasks throw, the one with the lowest index wins, so that errors don't depend on timing.

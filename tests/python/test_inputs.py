@@ -126,7 +126,9 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before)
 def test_many_rows_get_the_plain_labels_in_any_layout(kind, columns):
     rng = np.random.default_rng(columns)
     rows = rng.integers(0, 3, (3000, columns))
-    model = Perceptron(max_iter=0).fit(rows[:2], np.array([0, 1]).astype(kind))
+    model = Perceptron(max_iter=0).fit(
+        rows[:2], np.array(["0", "1"] if kind is object else [0, 1], kind)
+    )
     model.coef_ = rng.integers(-2, 3, (1, columns)) * 0.1
     scores = np.zeros(len(rows))
     for column, weight in zip(rows.T, model.coef_[0], strict=True):
