@@ -126,6 +126,9 @@ class PanelSums {
     static constexpr std::size_t vectors = width / lanes_of<D>;
 
 public:
+    /// One that the compiler supplied would not be built for the target, which Arm's vectors need.
+    HWY_INLINE PanelSums() {}
+
     HWY_INLINE void start(const T* weights) {
         w_ = weights;
         for (auto& chain : sums_) {
@@ -181,7 +184,7 @@ HWY_INLINE void dot_panels(const Row x, const Panels<T>& panels, const std::size
     constexpr std::size_t width = bytes / sizeof(T);
     constexpr std::size_t chains =
         std::clamp<std::size_t>(8 * lanes_of<Tag<T, bytes>> / (count * width), 1, 4);
-    std::array<PanelSums<T, bytes, chains>, count - 1> sums;
+    PanelSums<T, bytes, chains> sums[std::max<std::size_t>(count - 1, 1)];
     PanelSums<T, last_bytes, chains> last;
     const auto for_each_panel = [&](auto use) HWY_ATTR {
 #pragma GCC unroll 4
