@@ -35,7 +35,10 @@ public:
         return kept_ ? (*kept_)[nth] : nth;
     }
 
-    /// All their row numbers, in that order.
+    /// All their row numbers, rising or in that order.
+    [[nodiscard]] std::vector<std::size_t> row_numbers() const {
+        return row_numbers({size(), Order::cyclic, 0, 0});
+    }
     [[nodiscard]] std::vector<std::size_t> row_numbers(RowOrder order) const;
 
     /// The inverse of row_number.

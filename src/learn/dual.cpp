@@ -33,7 +33,7 @@ std::vector<double> gram_matrix(const Matrix& matrix, const std::vector<std::uin
 
 Learnt learn_as(Learner<named("dual")>, const Task& task) {
     const Batch& batch = task.batch;
-    const std::vector<std::size_t> rows = batch.row_numbers({batch.size(), Order::cyclic, 0, 0});
+    const std::vector<std::size_t> rows = batch.row_numbers();
     DualForm dual = {{rows.begin(), rows.end()},
                      large_vector<double>(task.planes() * batch.size())};
 

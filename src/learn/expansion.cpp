@@ -43,7 +43,8 @@ Expansion<T>::Expansion(const Batch& batch, std::size_t planes, bool learns_bias
         throw InputError("this learner takes at most 4 billion rows");
     const std::size_t room = planes * support_.features + value_count(batch.rows());
     support_.rows.reserve(batch.size() + planes);
-    values_ = Buffer<T>(room);
+    values_.reserve(room);
+    prefer_huge_pages(values_.data(), room * sizeof(T));
     if (sparse_) indices_ = Buffer<std::uint32_t>(room);
 }
 
@@ -52,6 +53,7 @@ template <class Row>
 std::uint32_t Expansion<T>::append(const Row& x, std::int64_t row, double squared_norm) {
     const std::size_t vector = support_.size();
     std::size_t end = offsets_[vector];
+    values_.resize(end + x.size);
     in_column_order(x, [&](std::size_t column, double value) {
         if (sparse_ && value == 0) return;
         if (sparse_) indices_[end] = static_cast<std::uint32_t>(column);
@@ -134,8 +136,13 @@ KernelModel Expansion<T>::finish(const Kernel& kernel, Vote vote, bool joint,
     }
     const std::size_t count = support_.size();
     const std::size_t entries = offsets_[count];
-    std::copy_n(values_.data(), entries,
-                support_.values.template emplace<std::vector<T>>(large_vector<T>(entries)).begin());
+    values_.resize(entries);
+    if (2 * entries < values_.capacity()) {
+        auto exact = large_vector<T>(entries);
+        std::ranges::copy(values_, exact.begin());
+        values_ = std::move(exact);
+    }
+    support_.values = std::move(values_);
     support_.squared_norms.assign(squared_norms_.data(), squared_norms_.data() + count);
     if (sparse_) {
         support_.indices.assign(indices_.data(), indices_.data() + entries);

@@ -43,7 +43,8 @@ private:
     bool learns_bias_;
     bool sparse_;
     SupportVectors support_;
-    Buffer<T> values_;
+    /// It never outgrows the room reserved.
+    std::vector<T> values_;
     Buffer<std::uint32_t> indices_;
     Buffer<std::uint64_t> offsets_;
     Buffer<double> squared_norms_;

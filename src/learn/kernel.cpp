@@ -74,9 +74,7 @@ public:
           terms_added_(divide_up(batch_.size(), capacity)),
           visits_(planes_),
           bias_(planes_),
-          row_work_(
-              std::visit([](const auto& matrix) { return matrix.values.size() / matrix.rows + 32; },
-                         batch_.rows())) {}
+          row_work_(value_count(batch_.rows()) / row_count(batch_.rows()) + 32) {}
 
     Learnt learn() && {
         tabulate_if_wide();
@@ -110,10 +108,10 @@ private:
         if (matrix == nullptr || matrix->rows > 512 || matrix->columns < 4096 ||
             !history_.view().center.empty())
             return;
-        order_ = batch_.row_numbers({batch_.size(), Order::cyclic, 0, 0});
+        order_ = batch_.row_numbers();
         ProductTable<T> table(matrix->rows);
         for_each_tile(batch_.size(), [&](std::size_t t, Tile& tile) {
-            tile.tabulate(*matrix, rows_of(t), order_, table);
+            tile.tabulate(*matrix, rows_of(t), std::span(order_).subspan(t * capacity), table);
         });
         table_ = std::move(table);
         tiles_.clear();

@@ -50,16 +50,19 @@ void KernelTile<T>::load(const Rows& rows, std::span<const std::size_t> chosen) 
 
 template <class T>
 void KernelTile<T>::tabulate(const Dense<T>& matrix, std::span<const std::size_t> chosen,
-                             std::span<const std::size_t> all, ProductTable<T>& table) {
+                             std::span<const std::size_t> others, ProductTable<T>& table) {
     load(matrix, chosen);
     dense_.clear();
-    for (const std::size_t row : all) dense_.push_back(row_at(matrix, row));
-    Buffer<T> products(all.size() * capacity);
+    for (const std::size_t row : others) dense_.push_back(row_at(matrix, row));
+    Buffer<T> products(others.size() * capacity);
     multipliers().dense(tile_, dense_, products.data());
     for (std::size_t lane = 0; lane < chosen.size(); ++lane) {
         table.squared_norms[chosen[lane]] = norms_[lane];
-        for (std::size_t i = 0; i < all.size(); ++i)
-            table.products[all[i] * matrix.rows + chosen[lane]] = products[i * capacity + lane];
+        for (std::size_t i = 0; i < others.size(); ++i) {
+            table.products[others[i] * matrix.rows + chosen[lane]] =
+                table.products[chosen[lane] * matrix.rows + others[i]] =
+                    products[i * capacity + lane];
+        }
     }
 }
 

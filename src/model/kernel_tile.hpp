@@ -48,9 +48,10 @@ public:
     /// Takes up to `capacity` of the rows, and sets their sums to 0. Throws NotFinite.
     void load(const Rows& rows, std::span<const std::size_t> chosen);
 
-    /// Enters in the table what `load` and `add` would find for the chosen rows with any of `all`.
+    /// Enters in the table what `load` and `add` would find for the chosen rows with the others,
+    /// which is the same either way round.
     void tabulate(const Dense<T>& matrix, std::span<const std::size_t> chosen,
-                  std::span<const std::size_t> all, ProductTable<T>& table);
+                  std::span<const std::size_t> others, ProductTable<T>& table);
     /// From now on, takes those from the table.
     void look_up_in(const ProductTable<T>& table) { table_ = &table; }
 

@@ -27,18 +27,28 @@ HWY_INLINE V multiply_add(V a, V b, V sum) {
     return hn::Add(hn::Mul(a, b), sum);
 }
 
+/// Some of a row's entries. The first stretch sets the products, and later ones go on from them.
+struct Stretch {
+    std::size_t begin;
+    std::size_t end;
+};
+
 /// Multiplies `count` rows that have their entries in the same columns with some lanes of a tile.
 template <std::size_t count, std::size_t vectors, bool fused, class T, class Row, class Place>
-HWY_INLINE void multiply_in_registers(const T* tile, const Row* rows, Place place, T* products) {
+HWY_INLINE void multiply_in_registers(const T* tile, const Row* rows, Stretch stretch, Place place,
+                                      T* products) {
     const Tag<T> tag;
     constexpr std::size_t lanes = lanes_of<Tag<T>>;
     hn::Vec<Tag<T>> sums[count][vectors];
     const T* values[count];
     for (std::size_t i = 0; i < count; ++i) {
         values[i] = rows[i].values;
-        for (auto& sum : sums[i]) sum = hn::Zero(tag);
+        for (std::size_t v = 0; v < vectors; ++v)
+            sums[i][v] = stretch.begin == 0
+                             ? hn::Zero(tag)
+                             : hn::Load(tag, products + i * tile_rows<T> + v * lanes);
     }
-    for (std::size_t entry = 0, size = rows[0].size; entry < size; ++entry) {
+    for (std::size_t entry = stretch.begin; entry < stretch.end; ++entry) {
         const T* line = tile + place(rows[0].column(entry)) * tile_rows<T>;
         hn::Vec<Tag<T>> column[vectors];
         for (std::size_t v = 0; v < vectors; ++v) column[v] = hn::Load(tag, line + v * lanes);
@@ -57,15 +67,16 @@ HWY_INLINE void multiply_in_registers(const T* tile, const Row* rows, Place plac
 }
 
 template <std::size_t count, bool fused, class T, class Row, class Place>
-HWY_INLINE void multiply_group(const Tile<T>& tile, const Row* rows, Place place, T* products) {
+HWY_INLINE void multiply_group(const Tile<T>& tile, const Row* rows, Stretch stretch, Place place,
+                               T* products) {
     constexpr std::size_t lanes = lanes_of<Tag<T>>;
     if (tile.rows <= lanes) {
-        multiply_in_registers<count, 1, fused>(tile.lines, rows, place, products);
+        multiply_in_registers<count, 1, fused>(tile.lines, rows, stretch, place, products);
         return;
     }
     for (std::size_t lane = 0; lane < tile.rows; lane += register_vectors * lanes) {
-        multiply_in_registers<count, register_vectors, fused>(tile.lines + lane, rows, place,
-                                                              products + lane);
+        multiply_in_registers<count, register_vectors, fused>(tile.lines + lane, rows, stretch,
+                                                              place, products + lane);
     }
 }
 
@@ -73,14 +84,20 @@ template <bool fused, class T>
 HWY_FLATTEN void multiply_dense(const Tile<T>& tile, std::span<const DenseRow<T>> rows,
                                 T* products) {
     const auto same = [](std::size_t column) { return column; };
-    std::size_t i = 0;
-    for (; i + register_rows <= rows.size(); i += register_rows) {
-        multiply_group<register_rows, fused>(tile, &rows[i], same, products + i * tile_rows<T>);
+    // So many lines stay in the second-level cache while all the rows go by.
+    constexpr std::size_t longest = 1024;
+    for (std::size_t begin = 0; begin < tile.line_count; begin += longest) {
+        const Stretch stretch = {begin, std::min(tile.line_count, begin + longest)};
+        std::size_t i = 0;
+        const auto multiply_by = [&]<std::size_t count>() HWY_ATTR {
+            for (; i + count <= rows.size(); i += count)
+                multiply_group<count, fused>(tile, &rows[i], stretch, same,
+                                             products + i * tile_rows<T>);
+        };
+        multiply_by.template operator()<register_rows>();
+        multiply_by.template operator()<2>();
+        multiply_by.template operator()<1>();
     }
-    for (; i + 2 <= rows.size(); i += 2)
-        multiply_group<2, fused>(tile, &rows[i], same, products + i * tile_rows<T>);
-    if (i < rows.size())
-        multiply_group<1, fused>(tile, &rows[i], same, products + i * tile_rows<T>);
 }
 
 template <bool fused, class T>
@@ -90,7 +107,8 @@ HWY_FLATTEN void multiply_sparse(const Tile<T>& tile,
         return lines[column];
     };
     for (std::size_t i = 0; i < rows.size(); ++i) {
-        multiply_group<1, fused>(tile, &rows[i], line_of, products + i * tile_rows<T>);
+        multiply_group<1, fused>(tile, &rows[i], {0, rows[i].size}, line_of,
+                                 products + i * tile_rows<T>);
     }
 }
 
