@@ -8,6 +8,7 @@
 #include "io/output_file.hpp"
 #include "model/model.hpp"
 #include "model/model_json.hpp"
+#include "model/nonzeros.hpp"
 #include "model/tensor_file.hpp"
 #include "support/text.hpp"
 
@@ -16,26 +17,69 @@ namespace {
 
 constexpr std::string_view format_version = "1";
 
-void add_planes(TensorFile& file, const std::string& prefix, const LinearModel& planes) {
-    std::visit([&](const auto& weights) { file.add(prefix + "weights", weights, planes.planes()); },
-               planes.weights);
-    file.add(prefix + "bias", planes.bias);
-}
+using Reals = std::variant<std::vector<double>, std::vector<float>>;
 
-std::variant<std::vector<double>, std::vector<float>> get_reals(const TensorFile& file,
-                                                                const std::string& name) {
+Reals get_reals(const TensorFile& file, const std::string& name) {
     if (file.has<float>(name)) return file.get<float>(name);
     return file.get<double>(name);
 }
 
-LinearModel get_planes(const TensorFile& file, const std::string& prefix) {
-    return {get_reals(file, prefix + "weights"), file.get<double>(prefix + "bias")};
+void add_planes(TensorFile& file, const LinearModel& planes) {
+    std::visit([&](const auto& weights) { file.add("weights", weights, planes.planes()); },
+               planes.weights);
+    file.add("bias", planes.bias);
+}
+
+LinearModel get_planes(const TensorFile& file) {
+    return {get_reals(file, "weights"), file.get<double>("bias")};
+}
+
+/// `last_is_model` spares a copy of the weights.
+void add_state(TensorFile& file, const TrainingState& state, bool last_is_model) {
+    const auto add_like_weights = [&]<class T>(const std::string& name, const std::vector<T>& all) {
+        auto nonzeros = Nonzeros<T>::of(all);
+        if (!nonzeros) return file.add(name, all, state.last.planes());
+        file.keep(name, std::move(nonzeros->values));
+        file.keep(name + ".places", std::move(nonzeros->places));
+    };
+    if (!last_is_model) {
+        std::visit([&](const auto& all) { add_like_weights("state.weights", all); },
+                   state.last.weights);
+        file.add("state.bias", state.last.bias);
+    }
+    add_like_weights("state.weight_sums", state.weight_sums);
+    add_like_weights("state.penalty_paid", state.penalty_paid);
+    file.add("state.bias_sums", state.bias_sums);
+    file.add("state.visits", state.visits);
+    file.add("state.separated", state.separated);
+    file.keep("state.passes", std::vector{state.passes});
+}
+
+TrainingState get_state(const TensorFile& file, const Predictor& predictor) {
+    const auto get_like_weights = [&]<class T>(const std::string& name, T /*type*/) {
+        if (!file.tensors.contains(name + ".places")) return file.get<T>(name);
+        return Nonzeros<T>{file.get<std::uint64_t>(name + ".places"), file.get<T>(name)}.with_zeros(
+            plane_count(predictor) * feature_count(predictor));
+    };
+    const auto get_last = [&]() -> LinearModel {
+        if (!file.tensors.contains("state.weights")) return get_planes(file);
+        return {file.has<float>("state.weights") ? Reals(get_like_weights("state.weights", 0.0F))
+                                                 : get_like_weights("state.weights", 0.0),
+                file.get<double>("state.bias")};
+    };
+    return {.last = get_last(),
+            .weight_sums = get_like_weights("state.weight_sums", 0.0),
+            .bias_sums = file.get<double>("state.bias_sums"),
+            .penalty_paid = get_like_weights("state.penalty_paid", 0.0),
+            .visits = file.get<std::uint64_t>("state.visits"),
+            .separated = file.get<std::uint8_t>("state.separated"),
+            .passes = file.get<std::uint64_t>("state.passes").at(0)};
 }
 
 /// A term is a row of five doubles, which hold its two indices exactly.
 constexpr std::size_t term_size = 5;
 
-void add_kernel_model(TensorFile& file, const KernelModel& model, std::vector<double>& terms) {
+void add_kernel_model(TensorFile& file, const KernelModel& model) {
     const SupportVectors& support = model.support;
     file.metadata["expansion"] = to_json(model);
     std::visit(
@@ -48,12 +92,13 @@ void add_kernel_model(TensorFile& file, const KernelModel& model, std::vector<do
     file.add("support.center", support.center);
     file.add("support.squared_norms", support.squared_norms);
     file.add("support.rows", support.rows);
+    std::vector<double> terms;
     for (const Term& term : model.terms) {
         terms.insert(terms.end(),
                      {static_cast<double>(term.vector), static_cast<double>(term.plane),
                       term.coefficient, term.bias, term.votes});
     }
-    file.add("terms", terms, model.terms.size());
+    file.keep("terms", std::move(terms), model.terms.size());
 }
 
 KernelModel get_kernel_model(const TensorFile& file) {
@@ -82,39 +127,27 @@ void write_model(const Model& model, const std::function<void(std::string_view)>
     file.metadata = {{"format", "rosenblatt"}, {"version", std::string(format_version)}};
     if (!model.annotation.empty()) file.metadata["front_end"] = model.annotation;
     const auto* linear = std::get_if<LinearModel>(&model.predictor);
-    std::vector<double> terms;
-    linear != nullptr ? add_planes(file, "", *linear)
-                      : add_kernel_model(file, std::get<KernelModel>(model.predictor), terms);
+    linear != nullptr ? add_planes(file, *linear)
+                      : add_kernel_model(file, std::get<KernelModel>(model.predictor));
     if (const auto& dual = model.dual) {
         file.add("dual.rows", dual->rows);
         file.add("dual.alpha", dual->alpha, plane_count(model.predictor));
         file.add("dual.gram", dual->gram, dual->rows.size());
     }
 
-    const std::vector<double> temperature(model.temperature ? 1 : 0, model.temperature.value_or(1));
-    file.add("temperature", temperature);
+    if (model.temperature) file.keep("temperature", std::vector{*model.temperature});
     file.add("features.means", model.feature_means);
     file.add("features.variances", model.feature_variances);
 
-    std::vector<std::uint64_t> passes;
-    if (const auto& state = model.state) {
-        const std::size_t planes = state->last.planes();
-        if (linear == nullptr || state->last != *linear) add_planes(file, "state.", state->last);
-        file.add("state.weight_sums", state->weight_sums, planes);
-        file.add("state.bias_sums", state->bias_sums);
-        file.add("state.penalty_paid", state->penalty_paid, planes);
-        file.add("state.visits", state->visits);
-        file.add("state.separated", state->separated);
-        file.add("state.passes", passes = {state->passes});
-    }
+    if (model.state)
+        add_state(file, *model.state, linear != nullptr && model.state->last == *linear);
     try {
         file.metadata["classes"] = to_json(model.classes);
         file.metadata["options"] = to_json(resolve(model.options));
-        std::vector<std::uint64_t> width;
         if (const auto* indexed = std::get_if<IndexedSchema>(&model.schema)) {
             file.add("schema.indices", indexed->indices);
             file.add("schema.divisors", indexed->divisors);
-            file.add("schema.width", width = {indexed->width});
+            file.keep("schema.width", std::vector<std::uint64_t>{indexed->width});
         } else {
             file.metadata["schema"] = to_json(std::get<TableSchema>(model.schema));
         }
@@ -131,11 +164,11 @@ Model read_model(const TensorFile& file) {
                         "(upgrade to open it)",
                         printable(version), format_version));
     }
-    Model model = {{},
-                   classes_from_json(file.metadata.at("classes")),
-                   file.metadata.contains("expansion") ? Predictor(get_kernel_model(file))
-                                                       : get_planes(file, ""),
-                   resolve(options_from_json(file.metadata.at("options")))};
+    Model model = {
+        {},
+        classes_from_json(file.metadata.at("classes")),
+        file.metadata.contains("expansion") ? Predictor(get_kernel_model(file)) : get_planes(file),
+        resolve(options_from_json(file.metadata.at("options")))};
     if (file.metadata.contains("front_end")) model.annotation = file.metadata.at("front_end");
     if (file.metadata.contains("schema")) {
         model.schema = table_schema_from_json(file.metadata.at("schema"));
@@ -152,16 +185,7 @@ Model read_model(const TensorFile& file) {
         model.dual = {file.get<std::uint64_t>("dual.rows"), file.get<double>("dual.alpha"),
                       file.get<double>("dual.gram")};
     }
-    if (file.tensors.contains("state.passes")) {
-        model.state = {
-            .last = get_planes(file, file.tensors.contains("state.weights") ? "state." : ""),
-            .weight_sums = file.get<double>("state.weight_sums"),
-            .bias_sums = file.get<double>("state.bias_sums"),
-            .penalty_paid = file.get<double>("state.penalty_paid"),
-            .visits = file.get<std::uint64_t>("state.visits"),
-            .separated = file.get<std::uint8_t>("state.separated"),
-            .passes = file.get<std::uint64_t>("state.passes").at(0)};
-    }
+    if (file.tensors.contains("state.passes")) model.state = get_state(file, model.predictor);
     check(model);
     return model;
 }

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -19,12 +20,13 @@
 
 namespace rosenblatt {
 
-/// Views the tensors' bytes, and owns none of them.
+/// Views the tensors' bytes, and owns only those that it is told to keep.
 struct TensorFile {
     struct Tensor {
         std::string type;
         std::vector<std::size_t> shape;
         std::string_view bytes;
+        std::shared_ptr<const void> owner = {};
     };
 
     std::map<std::string, std::string> metadata;
@@ -47,6 +49,15 @@ struct TensorFile {
             type_name<T>(),
             rows == 0 ? std::vector{values.size()} : std::vector{rows, values.size() / rows},
             {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)}};
+    }
+
+    /// The same, for values that would not otherwise last.
+    template <class T>
+    void keep(const std::string& name, std::vector<T> values, std::size_t rows = 0) {
+        if (values.empty()) return;
+        const auto kept = std::make_shared<const std::vector<T>>(std::move(values));
+        add(name, *kept, rows);
+        tensors[name].owner = kept;
     }
 
     template <class T>

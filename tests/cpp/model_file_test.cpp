@@ -95,6 +95,39 @@ TEST(ModelFile, HoldsNoSizeOrKernelThatCannotBeUsed) {
                  "a term"));
 }
 
+TEST(ModelFile, LeavesTheZerosOutOfTheState) {
+    constexpr std::size_t features = 1001;
+    std::mt19937_64 random(1);
+    auto problem = draw_problem<float>(30, features, 3, Values::gaussian, random);
+    for (std::size_t i = 0; i < problem.x.size(); ++i) {
+        if (i % features % 8 != 0) problem.x[i] = 0;
+    }
+    const Learnt learnt = learn(problem.examples(), 3, {.epochs = 1});
+    const std::string bytes =
+        to_bytes({plain_schema(features), {{"a", "b", "c"}}, learnt.predictor, {}, learnt.state});
+    EXPECT_EQ(from_bytes(bytes).state, learnt.state);
+    const TensorFile file = TensorFile::parse(bytes);
+    EXPECT_LT(file.get<double>("state.weight_sums").size(), features / 2);
+
+    const auto error_after = [&](auto change) {
+        TensorFile other = file;
+        auto places = file.get<std::uint64_t>("state.weights.places");
+        change(places);
+        other.add("state.weights.places", places);
+        std::string changed;
+        other.write([&](std::string_view part) { changed += part; });
+        return error_of([&] { from_bytes(changed); });
+    };
+    EXPECT_EQ(error_after([](auto&) {}), "");
+    EXPECT_TRUE(contains(error_after([](auto& places) { places[0] ^= 2; }), "places"));
+    EXPECT_TRUE(contains(error_after([](auto& places) { places.push_back(0); }), "places"));
+    EXPECT_TRUE(contains(error_after([](auto& places) {
+                             places[0] &= places[0] - 1;
+                             places.back() |= std::uint64_t{1} << 63U;
+                         }),
+                         "places"));
+}
+
 TEST(ModelFile, NeverHoldsNaN) {
     Model model = small_model();
     std::get<LinearModel>(model.predictor).bias[0] = std::nan("");
