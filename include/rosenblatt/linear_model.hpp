@@ -10,6 +10,7 @@ namespace rosenblatt {
 
 /// A model has one plane (w, b) for two classes, and otherwise one for each class.
 constexpr std::size_t plane_count(std::size_t classes) { return classes == 2 ? 1 : classes; }
+constexpr std::size_t class_count(std::size_t planes) { return planes < 2 ? 2 : planes; }
 
 /// The limit on planes × features.
 constexpr std::size_t most_weights = std::size_t{1} << 32U;

@@ -23,6 +23,7 @@ constexpr auto learner_calls(std::index_sequence<places...> /*all*/) {
 
 Learnt learn_resumable(const Task& task) {
     LinearLearner learner(task.features(), task.classes, task.options);
+    learner.rely_on_rows();
     Report report = learner.fit(task.batch, task.progress);
     if (!task.keeps_state) return {learner.model(), std::move(report)};
     return {learner.model(), std::move(report), learner.state()};

@@ -79,6 +79,29 @@ Weights<typename Matrix::Value>& LinearLearner::weights_for(const Matrix& /*matr
     return std::get<Weights<T>>(current_);
 }
 
+/// Calls train(weights), and however that ends, leaves the weights with no need of the batch.
+template <class Train>
+void LinearLearner::train_on(const Batch& batch, Train train) {
+    const auto train_as = [&](const auto& matrix) {
+        auto& weights = weights_for(matrix);
+        const auto let_go = [&] {
+            if (weights.sums && !relies_on_rows_) weights.sums->settle();
+        };
+        try {
+            train(weights);
+        } catch (...) {
+            let_go();
+            throw;
+        }
+        let_go();
+    };
+    try {
+        std::visit(train_as, batch.rows());
+    } catch (const NotFinite&) {
+        explain_not_finite(batch.rows(), batch.weights());
+    }
+}
+
 LinearLearner::LinearLearner(std::size_t features, std::size_t classes, Options options)
     : features_(features), classes_(classes), options_(std::move(options)) {
     check_shape(features, classes);
@@ -88,19 +111,14 @@ LinearLearner::LinearLearner(std::size_t features, std::size_t classes, Options 
 
 LinearLearner::LinearLearner(const TrainingState& state, Options options)
     : features_(state.last.features()),
-      classes_(std::max<std::size_t>(2, state.last.planes())),
+      classes_(class_count(state.last.planes())),
       options_(std::move(options)),
       current_(state) {
     rosenblatt::check(state);
 }
 
 Report LinearLearner::run_epochs(Run& run, bool whole) {
-    try {
-        std::visit([&](const auto& matrix) { run_until_stopped(weights_for(matrix), run, whole); },
-                   run.batch.rows());
-    } catch (const NotFinite&) {
-        explain_not_finite(run.batch.rows(), run.batch.weights());
-    }
+    train_on(run.batch, [&](auto& weights) { run_until_stopped(weights, run, whole); });
     return run.finish();
 }
 
@@ -123,9 +141,6 @@ Report LinearLearner::fit(const Parts& parts, std::uint64_t epochs,
     Batch batch = check({Dense<double>{{}, 0, features_}, {}});
     Run run(batch, options_, plane_count(classes_), epochs, progress);
     run.is_in_parts = true;
-    const auto with_weights = [&](auto use) {
-        std::visit([&](const auto& matrix) { use(weights_for(matrix)); }, batch.rows());
-    };
     const auto passes_of = [](const auto& kept) -> std::uint64_t {
         if constexpr (requires { kept.passes; }) return kept.passes;
         return 0;
@@ -134,21 +149,17 @@ Report LinearLearner::fit(const Parts& parts, std::uint64_t epochs,
         parts(pass, [&](const Examples& examples, double from, double to) {
             batch = check(examples);
             run.part = {from, to};
-            with_weights([&](auto& weights) {
+            train_on(batch, [&](auto& weights) {
                 std::fill(weights.separated.begin(), weights.separated.end(), 0);
                 weights.passes = pass;
-                try {
-                    run_pass(weights, run);
-                } catch (const NotFinite&) {
-                    explain_not_finite(batch.rows(), batch.weights());
-                }
+                run_pass(weights, run);
             });
             return !run.running().empty();
         });
         run.end_epoch();
     }
     // The rows are gone by now, and only their type is used.
-    if (run.epochs() != 0) with_weights([&](auto& weights) { mark_separated(weights, run); });
+    if (run.epochs() != 0) train_on(batch, [&](auto& weights) { mark_separated(weights, run); });
     return run.finish();
 }
 

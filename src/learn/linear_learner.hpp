@@ -18,6 +18,9 @@ public:
         return {examples, features_, classes_, options_};
     }
 
+    /// Promises that the batch of the one `fit` to come will last as long as this learner.
+    void rely_on_rows() { relies_on_rows_ = true; }
+
     /// Runs epochs until each problem has stopped.
     Report fit(const Batch& batch, const ProgressCallback& progress, const Observer& observer = {});
     /// Takes a part of an epoch, and where that begins and ends as shares of the whole. Returns
@@ -41,12 +44,15 @@ private:
     auto inspect(Use use) const;
     template <class Matrix>
     Weights<typename Matrix::Value>& weights_for(const Matrix& matrix);
+    template <class Train>
+    void train_on(const Batch& batch, Train train);
     Report run_epochs(Run& run, bool whole);
     void put_away();
 
     std::size_t features_;
     std::size_t classes_;
     Options options_;
+    bool relies_on_rows_ = false;
     /// The weights are laid out only when rows come, since those decide their type and layout.
     /// Until then this is the state to resume from, or nothing for a start from zero.
     std::variant<std::monostate, TrainingState, Weights<float>, Weights<double>> current_;

@@ -47,7 +47,7 @@ public:
         } else {
             for (const Step& step : steps) {
                 if (penalty_) penalty_->before_update(step.plane, x);
-                update(x, step, scale);
+                update(x, row, step, scale);
                 if (penalty_) penalty_->after_update(step.plane, x);
             }
         }
@@ -70,17 +70,19 @@ public:
 
 private:
     /// w += step·x and b += step, and the same for the sums that give the average.
-    void update(const Row& x, Step step, double scale) {
+    void update(const Row& x, std::size_t row, Step step, double scale) {
         auto& plane = weights_.planes.each[step.plane];
         T* w = &weights_.planes.weights[plane.start];
-        double* sums = weights_.averages() ? &weights_.sums[plane.start] : nullptr;
         const auto age = static_cast<double>(visits_before(step.plane));
         const auto rounded = static_cast<T>(penalty_ ? step.size / scale : step.size);
+        auto& sums = weights_.sums;
+        if (sums && sums->defers()) sums->wait(step.plane, {row, age, rounded});
+        double* u = sums && !sums->defers() ? sums->of(step.plane) : nullptr;
 
-        plane.peak = add_row(x, rounded, w, plane.spacing, sums, age, plane.peak);
+        plane.peak = add_row(x, rounded, w, plane.spacing, u, age, plane.peak);
         if (options_.learn_bias.value()) {
             plane.bias += step.size;
-            if (sums != nullptr) weights_.bias_sums[step.plane] += age * step.size;
+            if (sums) weights_.bias_sums[step.plane] += age * step.size;
         }
         if (!std::isfinite(plane.peak) || !std::isfinite(plane.bias) || !std::isfinite(rounded))
             throw NotFinite();
@@ -99,7 +101,7 @@ private:
             const T change = step * x.values[i];
             w[place] += change;
             largest = std::max(largest, std::abs(w[place]));
-            if (sums != nullptr) sums[place] += age * change;
+            if (sums != nullptr) sums[x.column(i)] += age * change;
         }
         return std::max<double>(peak, largest);
     }
@@ -112,7 +114,7 @@ private:
                            .visit = visits_before(step.plane),
                            .step = step.size};
             if (options_.trace) told.score = scorer_.exact(step.plane);
-            update(x, step, 1);
+            update(x, row, step, 1);
             const auto& plane = weights_.planes.each[step.plane];
             told.bias = plane.bias;
             told.weights.resize(run_.wants_weights() ? weights_.layout().features : 0);

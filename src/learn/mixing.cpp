@@ -73,8 +73,9 @@ public:
 
         const auto rows = weighed_rows({batch.rows(), batch.labels(), batch.weights()});
         const double part = static_cast<double>(rows) / static_cast<double>(round_.rows);
-        total.last.add(std::move(scale(last(), part)));
-        if (weights_.averages()) {
+        weights_.copy_last_to(last_);
+        total.last.add(std::move(scale(last_, part)));
+        if (weights_.sums) {
             LinearModel mean = weights_.model();
             total.mean.add(std::move(scale(mean, part)));
         }
@@ -84,21 +85,10 @@ private:
     void restart() {
         std::ranges::copy(start_.weights.view(), weights_.planes.weights.data());
         weights_.planes.each = start_.each;
-        std::fill_n(weights_.sums.data(), weights_.sums.size(), 0);
+        if (weights_.sums) weights_.sums->clear();
         std::ranges::fill(weights_.bias_sums, 0);
         std::ranges::fill(weights_.visits, 0);
         weights_.passes = round_.passes;
-    }
-
-    LinearModel& last() {
-        auto& flat = std::get<std::vector<T>>(last_.weights);
-        flat.resize(layout().planes * layout().features);
-        layout().for_each_weight([&](std::size_t /*k*/, std::size_t here, std::size_t there) {
-            flat[there] = weights_.planes.weights[here];
-        });
-        last_.bias.clear();
-        for (const auto& plane : weights_.planes.each) last_.bias.push_back(plane.bias);
-        return last_;
     }
 
     static LinearModel& scale(LinearModel& model, double factor) {
@@ -111,7 +101,7 @@ private:
     const Round& round_;
     Planes<T> start_;
     Weights<T> weights_;
-    LinearModel last_ = {std::vector<T>(), {}};
+    LinearModel last_;
 };
 
 double effective_partitions(std::span<const std::uint64_t> rows_per_partition, std::uint64_t rows) {
@@ -150,7 +140,7 @@ void require_mixable(const Options& options) {
 Partition::Partition(const Round& round, std::uint64_t number, const Examples& examples)
     : number_(number),
       batch_(std::make_shared<const Batch>(examples, round.start.features(),
-                                           std::max<std::size_t>(2, round.start.planes()),
+                                           class_count(round.start.planes()),
                                            resolve(round.options))),
       planes_(round.start.planes()) {}
 

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <optional>
-#include <type_traits>
 #include <utility>
 
 #include "learn/walk.hpp"
@@ -131,12 +130,9 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
 
 template <class T>
 void run_pass(Weights<T>& weights, Run& run, Shortlist<T>* shortlist) {
-    std::visit(
-        [&]<class Matrix>(const Matrix& matrix) {
-            if constexpr (std::is_same_v<T, typename Matrix::Value>)
-                run_pass_over(matrix, weights, run, shortlist);
-        },
-        run.batch.rows());
+    if (weights.sums) weights.sums->begin_pass(run.batch.rows());
+    visit_rows_of<T>(run.batch.rows(),
+                     [&](const auto& matrix) { run_pass_over(matrix, weights, run, shortlist); });
     ++weights.passes;
 }
 

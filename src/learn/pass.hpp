@@ -7,6 +7,7 @@
 namespace rosenblatt {
 
 /// Takes the problems that are still running through the rows once, on as many threads as gain.
+/// The weights' sums may need the rows until they are settled.
 template <class T>
 void run_pass(Weights<T>& weights, Run& run, Shortlist<T>* shortlist = nullptr);
 

@@ -8,7 +8,6 @@
 #include "learn/plateau.hpp"
 
 #include <numeric>
-#include <type_traits>
 
 #include "learn/budget.hpp"
 #include "model/scorer.hpp"
@@ -115,11 +114,7 @@ std::vector<double> PlateauWatch<T>::held_out_errors() const {
             }
         }
     };
-    std::visit(
-        [&]<class Matrix>(const Matrix& matrix) {
-            if constexpr (std::is_same_v<T, typename Matrix::Value>) count_errors(matrix);
-        },
-        batch_.rows());
+    visit_rows_of<T>(batch_.rows(), count_errors);
     if (total == 0) throw InputError("the sample weights of the held-out rows are all zero");
     for (double& error : errors) error /= total;
     return errors;

@@ -103,13 +103,10 @@ bool Shortlist<T>::drop_anchor() {
     const unsigned threads =
         threads_for(value_count(rows) + 32 * margins_.size(), 1U << 20U, run_.options.threads);
     parallel_runs(margins_.size(), threads, [&](std::size_t first, std::size_t last) {
-        const auto measure = [&]<class Matrix>(const Matrix& matrix) {
-            if constexpr (std::is_same_v<T, typename Matrix::Value>) {
-                measure_margins(matrix, weights_.planes, run_, anchor_length_, first,
-                                std::span(margins_).subspan(first, last - first));
-            }
-        };
-        std::visit(measure, rows);
+        visit_rows_of<T>(rows, [&](const auto& matrix) {
+            measure_margins(matrix, weights_.planes, run_, anchor_length_, first,
+                            std::span(margins_).subspan(first, last - first));
+        });
     });
     return true;
 }

@@ -24,7 +24,8 @@ public:
         : visitor(weights, problems, run),
           batch_(run.batch),
           source_{matrix, batch_.labels().data(),
-                  batch_.weights().empty() ? nullptr : batch_.weights().data()},
+                  batch_.weights().empty() ? nullptr : batch_.weights().data(),
+                  visitor.scorer().fetch_weights_ahead()},
           screen_(visitor.scorer(), weights.planes, source_, run.options) {
         screen_.note(run.latest_updates(), batch_.size());
         if constexpr (!RowOf<Matrix>::is_sparse) {

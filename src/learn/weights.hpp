@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <vector>
 
+#include "learn/update_sums.hpp"
 #include "model/plain_score.hpp"
 #include "model/planes.hpp"
 #include "rosenblatt/options.hpp"
@@ -14,8 +16,9 @@ namespace rosenblatt {
 template <class T>
 struct Weights {
     Planes<T> planes;
-    /// These two have the layout of the planes, or are empty where the options don't need them.
-    Buffer<double> sums;
+    /// For `averaged`.
+    std::optional<UpdateSums<T>> sums;
+    /// For an L1 penalty, in the layout of the planes.
     Buffer<double> paid;
     std::vector<double> bias_sums;
     std::vector<std::uint64_t> visits;
@@ -30,52 +33,65 @@ struct Weights {
         : Weights(Planes<T>(layout, state.last.view()), options) {
         passes = state.passes;
         // An average or a penalty that the state doesn't cover starts now.
-        if ((averages() && state.weight_sums.empty()) ||
-            (paid.size() != 0 && state.penalty_paid.empty())) {
+        if ((sums && state.weight_sums.empty()) || (paid.size() != 0 && state.penalty_paid.empty()))
             return;
+        for (std::size_t k = 0; sums && k < layout.planes; ++k)
+            std::copy_n(&state.weight_sums[k * layout.features], layout.features, sums->of(k));
+        if (sums) bias_sums = state.bias_sums;
+        if (paid.size() != 0) {
+            layout.for_each_weight(
+                [&](std::size_t here, std::size_t there) {
+                    paid[here] = state.penalty_paid[there];
+                },
+                threads);
         }
-        lay_out(state.weight_sums, sums);
-        lay_out(state.penalty_paid, paid);
-        if (averages()) bias_sums = state.bias_sums;
         if (!state.visits.empty()) visits = state.visits;
         if (!state.separated.empty()) separated = state.separated;
     }
 
     [[nodiscard]] const WeightLayout& layout() const { return planes.layout; }
-    [[nodiscard]] bool averages() const { return sums.size() != 0; }
 
     [[nodiscard]] TrainingState state() const {
-        return {.last = last(),
-                .weight_sums = flatten(sums),
-                .bias_sums = bias_sums,
-                .penalty_paid = flatten(paid),
-                .visits = visits,
-                .separated = separated,
-                .passes = passes};
+        TrainingState state = {.last = {},
+                               .bias_sums = bias_sums,
+                               .visits = visits,
+                               .separated = separated,
+                               .passes = passes};
+        copy_last_to(state.last);
+        if (paid.size() != 0) flatten(paid, state.penalty_paid);
+        if (!sums) return state;
+        state.weight_sums = large_vector<double>(layout().planes * layout().features);
+        sums->read_each([&](std::size_t k, std::span<const double> u) {
+            std::ranges::copy(u, &state.weight_sums[k * u.size()]);
+        });
+        return state;
     }
 
-    /// The mean of the weights after each of T visits is w − u/T, where u sums each update times
-    /// the visits before it (Daumé, A Course in Machine Learning, "Averaged perceptron"). Once an
-    /// epoch is clean w never changes again, so w itself is the limit of the mean.
+    /// The last weights or their mean. Once an epoch is clean w never changes again, so w itself is
+    /// the limit of the mean.
     [[nodiscard]] LinearModel model() const {
-        if (!averages()) return last();
-        const auto mean = [&]<class Number>(std::size_t k, Number w, double u) {
-            if (separated[k] != 0 || visits[k] == 0) return w;
-            const auto result = static_cast<Number>(w - u / static_cast<double>(visits[k]));
-            if (!std::isfinite(result)) throw NotFinite();
-            return result;
-        };
-        auto weights = large_vector<T>(layout().planes * layout().features);
-        layout().for_each_weight(
-            [&](std::size_t k, std::size_t here, std::size_t there) {
-                weights[there] = mean(k, planes.weights[here], sums[here]);
-            },
-            threads);
-        std::vector<double> bias;
-        for (std::size_t k = 0; k < layout().planes; ++k) {
-            bias.push_back(mean(k, planes.each[k].bias, bias_sums[k]));
-        }
-        return {std::move(weights), std::move(bias)};
+        LinearModel model;
+        copy_last_to(model);
+        if (!sums) return model;
+        sums->read_each([&](std::size_t k, std::span<const double> u) {
+            if (separated[k] != 0 || visits[k] == 0) return;
+            const auto count = static_cast<double>(visits[k]);
+            T* w = &std::get<std::vector<T>>(model.weights)[k * u.size()];
+            for (std::size_t j = 0; j < u.size(); ++j) w[j] = static_cast<T>(w[j] - u[j] / count);
+            model.bias[k] -= bias_sums[k] / count;
+            if (!simd::element_kernels<T>().all_finite({w, u.size()}) ||
+                !std::isfinite(model.bias[k]))
+                throw NotFinite();
+        });
+        return model;
+    }
+
+    /// Reuses the model's memory, if that fits.
+    void copy_last_to(LinearModel& model) const {
+        auto* flat = std::get_if<std::vector<T>>(&model.weights);
+        flatten(planes.weights, flat != nullptr ? *flat : model.weights.emplace<std::vector<T>>());
+        model.bias.clear();
+        for (const auto& plane : planes.each) model.bias.push_back(plane.bias);
     }
 
 private:
@@ -85,32 +101,20 @@ private:
           separated(layout().planes),
           threads(options.threads) {
         if (options.algorithm == Algorithm::averaged) {
-            sums = resident_buffer<double>(layout().size());
+            sums.emplace(layout().planes, layout().features, threads);
             bias_sums.resize(layout().planes);
         }
         if (options.penalty.l1 > 0) paid = resident_buffer<double>(layout().size());
     }
 
-    [[nodiscard]] LinearModel last() const {
-        LinearModel model = {flatten(planes.weights), {}};
-        for (const auto& plane : planes.each) model.bias.push_back(plane.bias);
-        return model;
-    }
-
     template <class Number>
-    [[nodiscard]] std::vector<Number> flatten(const Buffer<Number>& from) const {
-        if (from.size() == 0) return {};
-        auto to = large_vector<Number>(layout().planes * layout().features);
+    void flatten(const Buffer<Number>& from, std::vector<Number>& to) const {
+        const std::size_t size = layout().planes * layout().features;
+        if (to.size() != size) to = large_vector<Number>(size);
         layout().for_each_weight(
-            [&](std::size_t /*k*/, std::size_t here, std::size_t there) { to[there] = from[here]; },
-            threads);
-        return to;
-    }
-
-    void lay_out(const std::vector<double>& from, Buffer<double>& to) const {
-        if (to.size() == 0) return;
-        layout().for_each_weight(
-            [&](std::size_t /*k*/, std::size_t here, std::size_t there) { to[here] = from[there]; },
+            [to = to.data(), from = from.data()](std::size_t here, std::size_t there) {
+                to[there] = from[here];
+            },
             threads);
     }
 };

@@ -39,27 +39,28 @@ struct Planes {
 
     Planes(const WeightLayout& shape, const LinearView& model, unsigned threads = 1)
         : Planes(shape) {
-        bool finite = true;
         const auto lay_out = [&]<class Given>(std::span<const Given> given) {
             // Adding zero turns −0 into 0, which a dense update would do and a sparse not.
             layout.for_each_weight(
-                [to = weights.data(), given](std::size_t /*k*/, std::size_t here,
-                                             std::size_t there) {
+                [to = weights.data(), given](std::size_t here, std::size_t there) {
                     to[here] = static_cast<T>(given[there]) + T{0};
                 },
                 threads);
-            for (std::size_t k = 0; k < each.size(); ++k) {
-                const auto own = given.subspan(k * layout.features, layout.features);
-                each[k].peak = static_cast<T>(simd::element_kernels<Given>().peak(own));
-                finite = finite && std::isfinite(each[k].peak);
-            }
+            parallel_runs(
+                each.size(), threads_for(given.size(), 1U << 19U, threads),
+                [&](std::size_t first, std::size_t last) {
+                    for (std::size_t k = first; k < last; ++k) {
+                        const auto own = given.subspan(k * layout.features, layout.features);
+                        each[k].peak = static_cast<T>(simd::element_kernels<Given>().peak(own));
+                    }
+                });
         };
         std::visit(lay_out, model.weights);
         for (std::size_t k = 0; k < each.size(); ++k) {
             each[k].bias = model.bias[k];
-            finite = finite && std::isfinite(model.bias[k]);
+            if (!std::isfinite(each[k].peak) || !std::isfinite(each[k].bias))
+                throw_weight_not_finite();
         }
-        if (!finite) throw_weight_not_finite();
     }
 };
 

@@ -36,9 +36,12 @@ void predict_rows(const Prediction& job, const Planes<T>& planes, const Matrix& 
     Scorer<RowOf<Matrix>> scorer(planes, all);
     if (job.planes() == 1) return predict_signs(job, scorer, matrix, first);
     const std::size_t ahead = fetch_distance(matrix);
+    const auto near = [&](std::size_t i) { return row_at(matrix, std::min(i, matrix.rows - 1)); };
+    const bool fetches_weights = scorer.fetch_weights_ahead();
     for (std::size_t i = 0; i < matrix.rows; ++i) {
         const auto x = row_at(matrix, i);
-        scorer.load(x, row_at(matrix, std::min(i + ahead, matrix.rows - 1)));
+        if (fetches_weights) prefetch_row(near(i + ahead + 1));
+        scorer.load(x, near(i + (fetches_weights ? 1 : ahead)));
         const Label label = job.labels[first + i] = static_cast<Label>(scorer.label());
         if (job.scores.empty()) continue;
         const std::span<double> scores = job.scores_of(first + i);

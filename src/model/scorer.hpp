@@ -143,6 +143,19 @@ public:
         scale_ = scale;
     }
 
+    /// If the weights outgrow the cache, has the kernel fetch those that the upcoming row needs,
+    /// and returns true. The caller must then fetch the rows themselves, further ahead.
+    bool fetch_weights_ahead() {
+        constexpr std::size_t most_cached_bytes = std::size_t{4} << 20U;
+        const bool ends_narrow =
+            panel_numbers_.back() == panels_.last && panels_.last_width < panels_.width;
+        const std::size_t wide = panel_numbers_.size() - (ends_narrow ? 1 : 0);
+        if (Row::is_sparse && panels_.width * sizeof(T) == cache_line &&
+            wide * panels_.stride * sizeof(T) > most_cached_bytes)
+            panels_.uncached = wide;
+        return panels_.uncached != 0;
+    }
+
     /// Whether rows can be put to a hurdle. Doing so spoils the row last loaded.
     [[nodiscard]] bool has_hurdle() const { return kernel_.count_clear != nullptr; }
     [[nodiscard]] simd::Cleared count_clear(const Lookahead<typename Row::Matrix>& source,

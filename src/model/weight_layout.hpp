@@ -55,7 +55,7 @@ struct WeightLayout {
         return plane / width * stride() + plane % width;
     }
 
-    /// Calls visit(plane, place here, place in a LinearModel) for each weight, a cache-sized block
+    /// Calls visit(place here, place in a LinearModel) for each weight, a cache-sized block
     /// at a time, and for different features on up to so many threads.
     template <class Visit>
     void for_each_weight(Visit visit, unsigned threads = 1) const {
@@ -67,8 +67,7 @@ struct WeightLayout {
                     const std::size_t here = start(plane);
                     const std::size_t there = plane * features;
                     const std::size_t step = spacing(plane);
-                    for (std::size_t j = first; j < last; ++j)
-                        visit(plane, here + j * step, there + j);
+                    for (std::size_t j = first; j < last; ++j) visit(here + j * step, there + j);
                 }
             }
         };

@@ -116,8 +116,6 @@ HWY_FLATTEN double dot_short(const DenseRow<T>& x, const DenseRow<T>& upcoming,
 
 // Sparse rows, or wider panels: the lanes run across the weight vectors.
 
-constexpr std::size_t largest_cached_panel = std::size_t{2} << 20U;
-
 /// The running products of a row with one panel, in so many independent chains.
 template <class T, std::size_t bytes, std::size_t chains>
 class PanelSums {
@@ -214,12 +212,6 @@ HWY_INLINE double squared_norm_of(const T* values, std::size_t size) {
     return sum_of(tag, squares);
 }
 
-template <class Row>
-HWY_INLINE void prefetch_row(const Row& x) {
-    prefetch_start(x.values, x.size);
-    if constexpr (Row::is_sparse) prefetch_start(x.indices, x.size);
-}
-
 /// One vector is chosen. Vectors of one lane would take an instruction more for each entry.
 template <class Row, class T = typename Row::Value>
 HWY_FLATTEN double dot_sparse(const Row& x, const Row& upcoming, const Panels<T>& panels,
@@ -248,21 +240,27 @@ HWY_FLATTEN double dot_across(const Row& x, const Row& upcoming, const Panels<T>
     return squared_norm_of(x.values, x.size);
 }
 
+/// Instructions that wait behind a cache miss limit how many misses overlap, and these don't wait.
+template <class Row, class T>
+HWY_INLINE void prefetch_weights(const Row x, const Panels<T>& panels) {
+    constexpr std::size_t group = 8;
+    if (x.size < group) return;
+    for (const std::size_t panel : panels.chosen.first(panels.uncached)) {
+        const T* w = panels.weights + panel * panels.stride;
+        for (std::size_t next = 0; next < x.size; next += group) {
+            const std::size_t at = std::min(next, x.size - group);
+#pragma GCC unroll 8
+            for (std::size_t i = 0; i < group; ++i)
+                __builtin_prefetch(w + x.column(at + i) * (cache_line / sizeof(T)));
+        }
+    }
+}
+
 /// Any number of panels a cache line wide, of which the last may be narrower.
 template <class Row, class T = typename Row::Value>
 HWY_FLATTEN HWY_NOINLINE double dot_across_many(const Row& x, const Row& upcoming,
                                                 const Panels<T>& panels, double* dots) {
-    prefetch_row(upcoming);
-    // Instructions that wait behind a cache miss limit how many misses overlap. So weights that
-    // outgrow the cache are asked for first, and the squares get a loop of their own.
-    if (Row::is_sparse && panels.stride * sizeof(T) > largest_cached_panel) {
-        for (const std::size_t panel : panels.chosen) {
-            const T* w = panels.weights + panel * panels.stride;
-            const std::size_t width = panel == panels.last ? panels.last_width : panels.width;
-            for (std::size_t i = 0; i < x.size; ++i)
-                __builtin_prefetch(w + x.column(i) * width, 0, 2);
-        }
-    }
+    panels.uncached != 0 ? prefetch_weights(upcoming, panels) : prefetch_row(upcoming);
     const double squared_norm = squared_norm_of(x.values, x.size);
     const std::size_t* next = panels.chosen.data();
     std::size_t left = panels.chosen.size();

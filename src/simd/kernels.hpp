@@ -27,6 +27,9 @@ struct Panels {
     /// The last panel may be narrower, but it too fills 16 bytes or more.
     std::size_t last = 0;
     std::size_t last_width = width;
+    /// So many of the chosen, from the first on, are a cache line wide and too large to stay in the
+    /// cache. With any, a kernel fetches the weights that the upcoming row needs, and not the row.
+    std::size_t uncached = 0;
 };
 
 /// Up to this many values, a plain loop is quicker than vectors.

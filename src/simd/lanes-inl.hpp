@@ -95,17 +95,6 @@ HWY_INLINE hn::Vec<D> convert_to([[maybe_unused]] D tag, V vector) {
     }
 }
 
-/// Fetches the first cache lines of an array, with no branch on its size unless it is long.
-template <class T>
-HWY_INLINE void prefetch_start(const T* start, std::size_t count) {
-    constexpr std::size_t step = cache_line / sizeof(T);
-    constexpr std::size_t usual = 64;
-    for (std::size_t i = 0; i <= usual; i += step) __builtin_prefetch(start + std::min(i, count));
-    if (count < 2 * usual) return;
-    for (std::size_t i = usual + step; i < std::min(count, 8 * usual); i += step)
-        __builtin_prefetch(start + i);
-}
-
 }  // namespace rosenblatt::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -6,8 +6,29 @@
 #include <cstddef>
 
 #include "simd/row.hpp"
+#include "support/memory.hpp"
 
 namespace rosenblatt {
+
+// GCC drops a call to a function that only prefetches, so these are always inlined.
+
+template <std::size_t count, class T>
+[[gnu::always_inline]] inline void prefetch_items(const T* start) {
+    for (std::size_t i = 0; i < count; i += cache_line / sizeof(T)) __builtin_prefetch(start + i);
+}
+
+/// Fetches a row, or the start of a long one.
+template <class Row>
+[[gnu::always_inline]] inline void prefetch_row(const Row& x) {
+    constexpr std::size_t group = 16;
+    const std::size_t size = std::min<std::size_t>(x.size, 512);
+    for (std::size_t at = 0; at < size; at += group) {
+        prefetch_items<group>(x.values + at);
+        if constexpr (Row::is_sparse) prefetch_items<group>(x.indices + at);
+    }
+    __builtin_prefetch(x.values + size);
+    if constexpr (Row::is_sparse) __builtin_prefetch(x.indices + size);
+}
 
 constexpr std::size_t longest_fetch_distance = 24;
 
@@ -28,7 +49,10 @@ struct Lookahead {
     const Label* labels;
     /// May be null.
     const double* weights;
+    /// Then the kernel fetches the weights for the next row, and rows are fetched here.
+    bool kernel_fetches_weights = false;
     std::size_t ahead = fetch_distance(matrix);
+    std::size_t usual_size = matrix.values.size() / std::max<std::size_t>(matrix.rows, 1);
 
     [[nodiscard]] std::size_t far() const { return 2 * ahead + 4; }
 
@@ -40,11 +64,17 @@ struct Lookahead {
         if (weights != nullptr) __builtin_prefetch(weights + row);
         if constexpr (RowOf<Matrix>::is_sparse) {
             __builtin_prefetch(&matrix.offsets[row]);
-        } else if (ahead <= 4) {
+            auto x = row_at(matrix, place[ahead + (kernel_fetches_weights ? 1 : 0)]);
+            // Fetching a little too much costs less than a loop whose end is mispredicted.
+            x.size = std::max(x.size, usual_size);
+            if (!kernel_fetches_weights) return x;
+            prefetch_row(x);
+            return row_at(matrix, place[1]);
+        } else {
             // Too few long rows are on their way at once to hide the look-up of their pages.
-            __builtin_prefetch(row_at(matrix, row).values);
+            if (ahead <= 4) __builtin_prefetch(row_at(matrix, row).values);
+            return row_at(matrix, place[ahead]);
         }
-        return row_at(matrix, place[ahead]);
     }
 };
 

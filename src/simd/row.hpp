@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include "rosenblatt/rows.hpp"
 
@@ -49,6 +50,16 @@ SparseRow<T, Index> row_at(const Csr<T, Index>& matrix, std::size_t index) {
 
 template <class Matrix>
 using RowOf = decltype(row_at(Matrix{}, 0));
+
+/// Calls visit(matrix), for rows that are known to hold values of type T.
+template <class T, class Visit>
+void visit_rows_of(const Rows& rows, Visit visit) {
+    std::visit(
+        [&]<class Matrix>(const Matrix& matrix) {
+            if constexpr (std::is_same_v<T, typename Matrix::Value>) visit(matrix);
+        },
+        rows);
+}
 
 /// The values that are stored, which for sparse rows leaves out the zeros.
 inline std::size_t value_count(const Rows& rows) {

@@ -155,6 +155,38 @@ TYPED_TEST(Exactness, VeryLongRowsOnManyThreads) {
     }
 }
 
+// With this many weights, those for the next sparse row are fetched ahead, and the updates wait to
+// be added to the averages' sums. Two classes get more of them than may wait.
+TYPED_TEST(Exactness, ManyWeightsForSparseRowsOnAnyThreads) {
+    constexpr std::size_t classes = 280;
+    constexpr std::size_t columns = 4000;
+    std::mt19937_64 random(12);
+    auto problem = draw_problem<TypeParam>(60, columns, 2, Values::near_ties, random);
+    for (std::size_t i = 0; i < problem.x.size(); ++i) {
+        if (i % columns > 2 && random() % (2 + 20 * (i / columns)) != 0) problem.x[i] = 0;
+    }
+    problem.y[5] = classes - 1;
+    const auto sparse = problem.template sparse<std::int32_t>(true);
+    for (const Multiclass multiclass : {Multiclass::joint, Multiclass::ovr}) {
+        Options options = {.epochs = multiclass == Multiclass::joint ? 20U : 1U,
+                           .margin = 100,
+                           .multiclass = multiclass,
+                           .threads = 1};
+        const Learnt dense = learn(problem.examples(), classes, options);
+        options.threads = 2;
+        const Learnt learnt = learn({sparse.view(), problem.y}, classes, options);
+        EXPECT_TRUE(learnt.state == dense.state);
+        EXPECT_TRUE(std::get<LinearModel>(learnt.predictor) ==
+                    std::get<LinearModel>(dense.predictor));
+        EXPECT_EQ(predict(learnt.predictor, sparse.view()),
+                  predict(dense.predictor, problem.dense()));
+
+        Trainer trainer(columns, classes, options);
+        trainer.fit({problem.template sparse<std::int64_t>().view(), problem.y});
+        EXPECT_TRUE(trainer.state() == dense.state);
+    }
+}
+
 // Long runs with few updates are the ones in which rows are screened, or skipped unseen.
 TYPED_TEST(Exactness, LongRunsNearSeparation) {
     std::mt19937_64 random(8);
