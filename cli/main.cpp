@@ -1,24 +1,27 @@
 #include <new>
 
+#include "advice.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "interruption.hpp"
 #include "rosenblatt/error.hpp"
 
 int main(int count, char** words) {
-    using rosenblatt::cli::tell;
+    using namespace rosenblatt;
+    using cli::tell;
     try {
-        if (const auto given = rosenblatt::cli::parse_arguments(count, words))
-            rosenblatt::cli::run(*given);
+        if (const auto given = cli::parse_arguments(count, words)) cli::run(*given);
         return 0;
-    } catch (const rosenblatt::OptionError& error) {
-        tell(error.what());
+    } catch (const OptionError& error) {
+        tell(cli::with_advice(error));
         return 2;
-    } catch (const rosenblatt::cli::Interrupted&) {
+    } catch (const Error& error) {
+        tell(cli::with_advice(error));
+    } catch (const cli::Interrupted&) {
         // A shell stops its own script only if the command has died of the signal.
         std::raise(SIGINT);
     } catch (const std::bad_alloc&) {
-        tell("there is not enough memory for this job\n  (train needs far less with --stream)");
+        tell(cli::with_advice(Error("there is not enough memory for this job", {Remedy::stream})));
     } catch (const std::exception& error) {
         tell(error.what());
     }

@@ -1,13 +1,48 @@
 #pragma once
 
+#include <cstdint>
 #include <stdexcept>
+#include <string>
+#include <utility>
 
 namespace rosenblatt {
+
+/// What the caller could set to get past an error. Each interface words it in its own terms.
+enum class Remedy : std::uint8_t {
+    none,
+    format,            ///< DataFile::format, or a file of another kind
+    labels_file,       ///< DataFile::labels_path
+    header,            ///< DataFile::header
+    delimiter,         ///< DataFile::delimiter
+    decimal_mark,      ///< DataFile::decimal_mark
+    encoding,          ///< DataFile::encoding
+    label,             ///< DataOptions::label
+    label_or_predict,  ///< that, or a job that needs no labels
+    categorical,       ///< DataOptions::categorical, for the advice's column
+    date_order,        ///< DataOptions::day_first
+    stream,            ///< Course::stream
+    fewer_folds,       ///< the folds of cross_validate
+    model_as_model,    ///< the same file, where a model is expected
+};
+
+struct Advice {
+    Remedy remedy = Remedy::none;
+    /// From 0.
+    std::size_t column = 0;
+    /// Empty if the table has no header.
+    std::string column_name = {};
+};
 
 /// The base of everything that the library throws, apart from std::bad_alloc.
 class Error : public std::runtime_error {
 public:
-    using std::runtime_error::runtime_error;
+    explicit Error(const std::string& message, Advice advice = {})
+        : std::runtime_error(message), advice_(std::move(advice)) {}
+
+    [[nodiscard]] const Advice& advice() const { return advice_; }
+
+private:
+    Advice advice_;
 };
 
 /// An option is out of range, or contradicts another.

@@ -1,9 +1,7 @@
 """Hands a pandas or polars frame to the core's encoder, which reads it as it would a CSV file."""
 
-import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -17,25 +15,7 @@ from ._inputs import compact
 Column = NDArray[np.float64] | tuple[NDArray[np.int32], list[str]]
 Frame = tuple[list[str], list[Column], int]
 
-
-# The core's advice names the command line's options.
-_ADVICE = {
-    r"--categorical ('?)(.*)\1\)$": r'categorical=["\2"])',
-    "--dates dmy or --dates mdy": "day_first=True or day_first=False",
-    r"\(give the decimal mark with --.*": "(convert the column to numbers first)",
-    r"\(name the column that holds the classes with --label": "(y must hold the classes",
-}
-
-
-@contextmanager
-def advice_for_python() -> Iterator[None]:
-    try:
-        yield
-    except ValueError as error:
-        message = str(error)
-        for option, parameter in _ADVICE.items():
-            message = re.sub(option, parameter, message)
-        raise ValueError(message) from None
+advice_for_python = nullcontext
 
 
 def is_frame(X: Any) -> bool:
@@ -98,9 +78,7 @@ def coded_categories(X: Any) -> list[int]:
 def predict(
     model: _core.Model, X: Any, day_first: bool | None, threads: int
 ) -> tuple[_labels.Labels, NDArray[np.float64]]:
-    frame = as_frame(X)
-    with advice_for_python():
-        labels, scores, notes = _core.predict_frame(model, frame, day_first, threads)
+    labels, scores, notes = _core.predict_frame(model, as_frame(X), day_first, threads)
     for note in notes:
         if "unseen" in note:
             warnings.warn(note, stacklevel=4)

@@ -163,10 +163,9 @@ ColumnRoles choose_roles(const TableOutline& table, const DataOptions& options) 
     roles.features = allowed_features(table, options, roles);
     if (table.names.size() == 1) {
         throw InputError(
-            fmt::format("{} has only one column, and training needs features and a label\n  (if "
-                        "there are more, "
-                        "give their separator with --delimiter)",
-                        table.source));
+            fmt::format("{} has only one column, and training needs features and a label",
+                        table.source),
+            {Remedy::delimiter});
     }
     return roles;
 }
@@ -182,11 +181,10 @@ ColumnRoles match_roles(const TableOutline& table, const TableSchema& schema,
     }
     if (!options.label.empty()) roles.label = find_optional(table, options.label);
     if (!roles.label) {
-        throw InputError(fmt::format(
-            "{} has no label column{}\n  (name it with --label, or use predict for rows without "
-            "labels)",
-            table.source,
-            by_name && schema.label_position ? " " + in_quotes(schema.label_name) : ""));
+        const std::string name =
+            by_name && schema.label_position ? " " + in_quotes(schema.label_name) : "";
+        throw InputError(fmt::format("{} has no label column{}", table.source, name),
+                         {Remedy::label_or_predict});
     }
     return roles;
 }

@@ -25,10 +25,8 @@ public:
         const IdxData& idx = std::get<IdxData>(source);
         name_ = idx.labels ? idx.labels->name() : idx.values.name();
         if (!idx.labels) {
-            throw OptionError(fmt::format(
-                "{} is an IDX file, whose labels are in another\n  (give that with --labels, or "
-                "for --test with --test-labels)",
-                name_));
+            throw OptionError(fmt::format("{} is an IDX file, whose labels are in another", name_),
+                              {Remedy::labels_file});
         }
         for (std::size_t row = 0; row < idx.labels->rows(); ++row) {
             double label = 0;

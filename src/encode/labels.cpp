@@ -25,10 +25,9 @@ void require_few_classes(const std::vector<std::string>& names, std::size_t rows
         fractions > 0    ? "so these are measurements, not classes"
         : hardly_repeats ? "so these are not classes"
                          : fmt::format("and the limit is {} classes", grouped(most_classes));
-    throw InputError(
-        fmt::format("{}: {} have {} different labels, {}\n  (name the column that holds the "
-                    "classes with --label)",
-                    place, counted(rows, "row"), grouped(names.size()), cause));
+    throw InputError(fmt::format("{}: {} have {} different labels, {}", place, counted(rows, "row"),
+                                 grouped(names.size()), cause),
+                     {Remedy::label});
 }
 
 std::size_t find_class(const std::vector<std::string>& names, const std::string& wanted,
@@ -44,7 +43,9 @@ Classes keep_only(const std::vector<std::string>& names, const std::vector<std::
     for (const std::string& text : wanted) {
         const std::string& name = names[find_class(names, text, place)];
         if (std::erase(classes.left_out, name) == 0) {
-            throw OptionError(fmt::format("--classes names {} twice", in_quotes(name)));
+            const auto earlier = std::ranges::find(classes.names, name) - classes.names.begin();
+            throw OptionError(fmt::format("the classes {} and {} count as the same label",
+                                          in_quotes(wanted.begin()[earlier]), in_quotes(text)));
         }
         classes.names.push_back(name);
     }
@@ -71,10 +72,9 @@ std::vector<std::string> all_labels(const Classes& classes) {
 void require_few_labels(const TextMap& counts, const std::string& place) {
     constexpr std::size_t most = 1'000'000;
     if (counts.size() <= most) return;
-    throw InputError(fmt::format(
-        "{}: there are over {} different labels, so these are not classes\n  (name the column that "
-        "holds the classes with --label)",
-        place, grouped(most)));
+    throw InputError(fmt::format("{}: there are over {} different labels, so these are not classes",
+                                 place, grouped(most)),
+                     {Remedy::label});
 }
 
 Classes choose_classes(TextMap counts, const DataOptions& options, std::size_t fewest,
@@ -87,7 +87,7 @@ Classes choose_classes(TextMap counts, const DataOptions& options, std::size_t f
     });
     std::size_t rows = 0;
     for (const auto& [text, count] : counts) {
-        if (!is_utf8(text)) throw InputError(place + ": " + not_utf8_message(text));
+        if (!is_utf8(text)) reject_encoding(place, text);
         rows += count;
     }
     if (rows == 0) throw InputError(fmt::format("{}: no row that takes part has a label", place));

@@ -30,6 +30,11 @@ struct WordFinder {
     std::vector<std::size_t> words;
 };
 
+std::string what_it_holds(const Column& column) {
+    if (column.kind == ColumnKind::date) return "a date";
+    return column.unit.empty() ? "a number" : "a number in " + in_quotes(column.unit);
+}
+
 class CellEncoder {
 public:
     CellEncoder(TableSchema schema, ColumnRoles roles, RowEncoding encoding, unsigned threads)
@@ -246,52 +251,48 @@ private:
     /// A date, a number with its unit, or what stands in for a missing value. Anything else is an
     /// error.
     double other_number(std::size_t row, std::size_t i, const Cell& cell, Oddities& met) const {
-        const std::size_t position = roles_.features[i];
-        if (const auto& fill = columns_[i].fill; fill && is_missing_number(cell.text)) {
+        const Plan& plan = plans_[i];
+        const Column& column = columns_[i];
+        if (column.fill && is_missing_number(cell.text)) {
             ++met.missing[i];
-            return *fill;
+            return *column.fill;
         }
-        const std::string& unit = columns_[i].unit;
-        if (const auto number = number_with_unit(cell.text, unit, table_->mark_of(position)))
-            return *number;
-        const bool is_date = plans_[i].kind == ColumnKind::date;
-        const DateReadings date = is_date ? read_date(cell.text) : DateReadings();
-        if (const auto days = date.in_order(plans_[i].day_first)) return *days;
-        table_->require_utf8(row, position, cell.text);
-        const std::string place = table_->locate(row, position);
-        if (table_->has_header && cell.text == table_->names[position]) {
-            throw InputError(
-                fmt::format("{}: the header comes again here\n  (if files were joined, keep only "
-                            "the first header)",
-                            place));
+        const std::optional<double> number =
+            plan.kind == ColumnKind::date
+                ? read_date(cell.text).in_order(plan.day_first)
+                : number_with_unit(cell.text, column.unit, table_->mark_of(plan.position));
+        if (!number) reject_cell(row, i, cell.text);
+        return *number;
+    }
+
+    [[noreturn]] void reject_cell(std::size_t row, std::size_t i, std::string_view text) const {
+        const Plan& plan = plans_[i];
+        table_->require_utf8(row, plan.position, text);
+        const auto error = [&](const std::string& cause, Advice advice = {}) {
+            return InputError(table_->locate(row, plan.position) + ": " + cause, std::move(advice));
+        };
+        const std::string name = table_->has_header ? table_->names[plan.position] : "";
+        if (table_->has_header && text == name) {
+            throw error(
+                "the header comes again here\n  (if files were joined, keep only the first "
+                "header)");
         }
-        if (date.is_date()) {
-            throw InputError(fmt::format(
-                "{}: {} {}\n  (give the order of the dates with --dates dmy or --dates mdy)", place,
-                in_quotes(cell.text),
-                plans_[i].day_first ? "has its day and month the other way round"
-                                    : "could have the day or the month first"));
+        const bool is_date = plan.kind == ColumnKind::date;
+        if (is_date && read_date(text).is_date()) {
+            throw error(
+                in_quotes(text) + (plan.day_first ? " has its day and month the other way round"
+                                                  : " could have the day or the month first"),
+                {Remedy::date_order});
         }
-        if (!is_date && is_ambiguous_number(cell.text)) {
-            throw InputError(fmt::format(
-                "{}: the mark in {} could come before decimals or before thousands\n  (give the "
-                "decimal mark with --decimal point or --decimal comma)",
-                place, in_quotes(cell.text)));
+        if (!is_date && is_ambiguous_number(text)) {
+            throw error(fmt::format("the mark in {} could come before decimals or before thousands",
+                                    in_quotes(text)),
+                        {Remedy::decimal_mark});
         }
-        const std::string name =
-            table_->has_header ? printable(table_->names[position]) : std::to_string(position + 1);
-        const bool is_plain = name.find_first_of(" ()$&;<>|*?#!\"") == std::string::npos;
-        const std::string advice =
-            encoding_.training
-                ? fmt::format(
-                      "\n  (to treat the column as categories, pass --categorical {0}{1}{0})",
-                      is_plain ? "" : "'", name)
-                : "";
-        throw InputError(fmt::format("{}: expected a {}, found {}{}", place,
-                                     is_date        ? "date"
-                                     : unit.empty() ? "number"
-                                                    : "number in " + in_quotes(unit),
-                                     in_quotes(cell.text), advice));
+        const std::string cause =
+            fmt::format("expected {}, found {}", what_it_holds(columns_[i]), in_quotes(text));
+        throw error(cause,
+                    {encoding_.training ? Remedy::categorical : Remedy::none, plan.position, name});
     }
 
     [[noreturn]] void reject_size(std::size_t row, const Plan& plan, const Cell& cell) const {

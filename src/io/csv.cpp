@@ -167,9 +167,7 @@ private:
 
     [[nodiscard]] std::vector<std::string> names_in(const SampleRow& header) const {
         for (const std::string& name : header.cells) {
-            if (is_utf8(name)) continue;
-            throw InputError(locate_line(file_, header.record.data()) + ": " +
-                             not_utf8_message(name));
+            if (!is_utf8(name)) reject_encoding(locate_line(file_, header.record.data()), name);
         }
         std::vector<std::string> found = header.cells;
         if (found[0].starts_with("# ")) found[0].erase(0, 2);

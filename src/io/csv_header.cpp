@@ -147,10 +147,12 @@ std::optional<std::size_t> find_header(Sample sample, std::size_t width, std::si
     }
     if (header == true) return first_full;
     if (guess) return std::nullopt;
-    throw InputError(fmt::format(
-        "{}: this line has both words and numbers above columns of numbers, so it could be the "
-        "header or a row with a mistake\n  (say which with --header yes or --header no)",
-        locate_line(file, first.record.data())));
+    throw InputError(
+        fmt::format(
+            "{}: this line has both words and numbers above columns of numbers, so it could be the "
+            "header or a row with a mistake",
+            locate_line(file, first.record.data())),
+        {Remedy::header});
 }
 
 }  // namespace

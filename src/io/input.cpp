@@ -75,10 +75,8 @@ void Input::make_room(std::size_t wanted) {
     if (capacity_ >= (is_open_ended ? size : wanted) + least_room) return;
     const std::size_t limit = size < 1U << 26U ? everything : memory_limit() / 2;
     if (size >= limit) {
-        throw InputError(fmt::format(
-            "{} is larger than half of this machine's memory\n  (train can do without holding it: "
-            "pass --stream)",
-            name_));
+        throw InputError(fmt::format("{} is larger than half of this machine's memory", name_),
+                         {Remedy::stream});
     }
     // Pages that are never written cost nothing, so a generous guess is the cheapest.
     const std::size_t guess = std::max(std::min<std::size_t>(expected_size_, 1U << 28U), 2 * size);

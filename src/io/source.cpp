@@ -28,17 +28,17 @@ bool is_idx(Input& input, const DataFile& file) {
 /// Some of these would otherwise pass for a table.
 void refuse_other_formats(const Input& input, const DataFile& file) {
     const std::string_view start = input.held();
-    const auto refuse_if = [&](bool is, std::string_view what, std::string_view advice) {
-        if (is) throw InputError(fmt::format("{} is {}\n  ({})", input.name(), what, advice));
+    const auto refuse_if = [&](bool is, std::string_view what, Remedy remedy = Remedy::none) {
+        if (is) throw InputError(fmt::format("{} is {}", input.name(), what), {remedy});
     };
     refuse_if(start.starts_with("PK\x03\x04") || start.starts_with("\xd0\xcf\x11\xe0"),
-              "a spreadsheet or a zip archive", "save it as CSV, or unpack it");
-    refuse_if(start.starts_with("PAR1\x15"), "a Parquet file",
-              "save it as CSV, or use TableClassifier in Python");
+              "a spreadsheet or a zip archive\n  (save it as CSV, or unpack it)");
+    refuse_if(start.starts_with("PAR1\x15"),
+              "a Parquet file\n  (save it as CSV, or use TableClassifier in Python)");
     refuse_if(start.size() >= 16 && start.substr(7, 9) == std::string_view("\0{\"__meta", 9),
-              "a model, and not data", "a model goes before the data, or after --resume");
+              "a model, and not data", Remedy::model_as_model);
     refuse_if(!file.format && (start.starts_with("{\"") || start.starts_with("[{")), "JSON",
-              "save it as CSV; if it is CSV, pass --format csv");
+              Remedy::format);
 }
 
 /// Unpacked and, if it is text, in UTF-8.
@@ -88,11 +88,8 @@ PieceReader text_pieces(Input input, const DataFile& file, const CsvHints& hints
     do {
         text.read_more();
     } while (!text.input().has_ended() && trim(text.lines().view).empty() && !is_binary());
-    if (is_binary()) {
-        throw InputError(fmt::format(
-            "{} is not UTF-8 text\n  (if it is text, name its encoding, such as --encoding utf-16)",
-            text.input().name()));
-    }
+    if (is_binary())
+        throw InputError(text.input().name() + " is not UTF-8 text", {Remedy::encoding});
     const auto from = [&](auto next) {
         return with_progress([owner, next] { return next(); }, text.input(), size, workers);
     };
@@ -120,9 +117,8 @@ PieceReader open_in_pieces(const DataFile& file, const CsvHints& hints, const Wo
     if (is_idx(input, file))
         return idx_pieces(std::move(input), std::move(labels), workers, portion, size);
     if (labels) {
-        throw OptionError(fmt::format(
-            "--labels is for IDX files, and {} is not one\n  (to name a column, use --label)",
-            input.name()));
+        throw OptionError(fmt::format("--labels is for IDX files, and {} is not one", input.name()),
+                          {Remedy::label});
     }
     return text_pieces(std::move(input), file, hints, workers, portion, size);
 }

@@ -23,7 +23,7 @@ std::string Table::locate(std::size_t row, std::size_t column) const {
 }
 
 void Table::require_utf8(std::size_t row, std::size_t column, std::string_view text) const {
-    if (!is_utf8(text)) throw InputError(locate(row, column) + ": " + not_utf8_message(text));
+    if (!is_utf8(text)) reject_encoding(locate(row, column), text);
 }
 
 void Table::name_columns(std::vector<std::string> header, std::size_t width) {
@@ -39,10 +39,9 @@ void Table::name_columns(std::vector<std::string> header, std::size_t width) {
     }
 }
 
-std::string not_utf8_message(std::string_view text) {
-    return fmt::format(
-        "{} is not UTF-8 text\n  (name the file's encoding, such as --encoding windows-1252)",
-        in_quotes(text));
+void reject_encoding(const std::string& place, std::string_view text) {
+    throw InputError(fmt::format("{}: {} is not UTF-8 text", place, in_quotes(text)),
+                     {Remedy::encoding});
 }
 
 }  // namespace rosenblatt

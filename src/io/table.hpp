@@ -100,7 +100,7 @@ protected:
     void name_columns(std::vector<std::string> header, std::size_t width);
 };
 
-/// How to say that a text is not UTF-8.
-std::string not_utf8_message(std::string_view text);
+/// Throws InputError for a text that is not UTF-8.
+[[noreturn]] void reject_encoding(const std::string& place, std::string_view text);
 
 }  // namespace rosenblatt

@@ -23,8 +23,8 @@ CrossValidation cross_validate(const DataFile& file, std::size_t folds, const Da
     const std::size_t classes = whole.classes.names.size();
     const std::size_t rows = weighed_rows(whole.dataset.examples());
     if (folds > rows)
-        throw InputError(fmt::format(
-            "{} rows are too few for {} folds\n  (ask for fewer with --folds)", rows, folds));
+        throw InputError(fmt::format("{} rows are too few for {} folds", rows, folds),
+                         {Remedy::fewer_folds});
     Options each = options;
     each.trace = false;
     std::optional<Training> on_all_rows;

@@ -55,9 +55,9 @@ void require_room_for(const DataFile& file, const DataOptions& data, const Optio
         growth_of(first, data, options, course.resume) * static_cast<double>(size);
     if (needed < 0.9 * static_cast<double>(limit)) return;
     throw InputError(
-        fmt::format("the rows of {} would take about {:.1f} GB, and there is {:.1f} GB of memory\n "
-                    " (pass --stream, which averaged and primal can do)",
-                    printable(file.path), needed / 1e9, static_cast<double>(limit) / 1e9));
+        fmt::format("the rows of {} would take about {:.1f} GB, and there is {:.1f} GB of memory",
+                    printable(file.path), needed / 1e9, static_cast<double>(limit) / 1e9),
+        {Remedy::stream});
 }
 
 }  // namespace rosenblatt

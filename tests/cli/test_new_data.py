@@ -87,3 +87,8 @@ def test_weights_scale_the_step():
 def test_categorical_turns_numbers_into_categories():
     result = learn("zip,y\n10,a\n9,b\n10.0,a\n10,a\n", "--categorical", "zip")
     assert result["feature_names"] == ["zip=9", "zip=10"]
+
+
+def test_two_spellings_of_a_label_are_not_two_classes():
+    message = error("train", IRIS, "--classes", "virginica,Setosa,setosa", status=2)
+    assert '"Setosa" and "setosa" count as the same label' in message

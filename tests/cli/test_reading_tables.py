@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import random
+import shlex
 import unicodedata
 
 import pytest
@@ -263,3 +264,10 @@ def test_other_formats_and_joined_files_are_named():
     assert "is a model" in error("train", "model")
     assert "is JSON" in error("train", write("rows.jsonl", '{"a":1,"y":"no"}\n{"a":2,"y":"yes"}\n'))
     assert "header comes again" in error("train", write("two.csv", table + table))
+
+
+@pytest.mark.parametrize("name", ["net pay", "pay, net", "owner's pay", "pay[1]", "`pay`", "a\\b"])
+def test_the_advised_option_works_as_it_is_printed(name):
+    data = write("data", table(changed(0, lambda _: "12k", only=9), [name, *HEADER[1:]]))
+    advised = error("train", data).split("pass ")[1].removesuffix(")\n")
+    assert f"{name}=12k" in learn(data, *shlex.split(advised))["feature_names"]
