@@ -16,6 +16,9 @@ constexpr std::size_t most_lines = 70;
 /// In full, since the check is of exactly these numbers.
 std::string exactly(double value) { return fmt::format("{}", value + 0.0); }
 
+/// A bound that is a whole number may have been rounded to just below it.
+std::string bound_text(const Margin& margin) { return whole(margin.mistake_bound * (1 + 1e-9)); }
+
 std::string side_name(const Separation& found, std::optional<Label> label) {
     const auto& names = found.classes.names;
     return label && static_cast<std::size_t>(*label) < names.size()
@@ -32,7 +35,7 @@ std::string plane_text(const Separation& found, const Verdict& verdict, Facts fa
                                         margin_text(*margin), number(margin->radius, 6)));
         facts.add("Bound",
                   fmt::format("from zero, the perceptron makes at most (R/γ)² = {} updates",
-                              whole(margin->mistake_bound * (1 + 1e-9))));
+                              bound_text(*margin)));
     }
     const std::vector<std::string> names = feature_names(found.schema);
     if (names.size() > most_lines)
@@ -79,7 +82,7 @@ std::string questions_text(const Separation& found, const Facts& facts) {
                         : *verdict.separable ? "separable"
                                              : "not separable",
                         verdict.margin ? margin_text(*verdict.margin) : "-",
-                        verdict.margin ? whole(verdict.margin->mistake_bound * (1 + 1e-9)) : "-",
+                        verdict.margin ? bound_text(*verdict.margin) : "-",
                         verdict.witness.empty() ? "-" : grouped(verdict.witness.size())});
     }
     return listed(facts) + '\n' + aligned(grid) +

@@ -9,8 +9,14 @@
 
 namespace rosenblatt {
 
+struct ColumnType {
+    ColumnKind kind;
+    /// Of numbers that are written with one.
+    std::string unit = {};
+};
+
 /// For a column that was read as Collect::cells or Collect::candidate.
-ColumnKind kind_of(const ColumnProfile& found);
+ColumnType type_of(const ColumnProfile& found);
 
 /// Whether the column's name, or its lack of one, suggests an identifier.
 bool is_named_like_identifier(const TableOutline& table, std::size_t column);
@@ -21,10 +27,5 @@ std::optional<std::string> why_useless(ColumnKind kind, ColumnProfile& found,
 
 /// Fills in the scaling, the categories or the words of a column whose kind is set.
 void describe(Column& column, const ColumnProfile& found, std::size_t rows, Scale scale);
-
-/// The unit, if every filled cell is a number with the same one. Otherwise empty.
-std::string unit_of(const ColumnProfile& found);
-std::optional<double> number_with_unit(std::string_view text, std::string_view unit,
-                                       DecimalMark mark);
 
 }  // namespace rosenblatt

@@ -58,18 +58,13 @@ Source copy_of_indexed(const Source& source) {
     return copy;
 }
 
-const Table* table_in(const Source& source) {
-    const auto* table = std::get_if<std::unique_ptr<Table>>(&source);
-    return table != nullptr ? table->get() : nullptr;
-}
-
-Encoding learn_table(const TableOutline& top, const Pieces& pieces, const DataOptions& options,
-                     const Needs& needs, const Workers& workers) {
+Encoding learn_table(const TableOutline& top, ColumnRoles roles, const Pieces& pieces,
+                     const DataOptions& options, const Needs& needs, const Workers& workers) {
     const Tables tables = [&](const auto& visit) {
         pieces([&](Source& piece) { return visit(*table_in(piece)); });
     };
-    const auto learnt =
-        std::make_shared<LearntSchema>(learn_table_schema(top, tables, options, needs, workers));
+    const auto learnt = std::make_shared<LearntSchema>(
+        learn_table_schema(top, std::move(roles), tables, options, needs, workers));
     const RowEncoding rows = {needs.precision, LabelEncoder(learnt->classes), true};
     const auto encode = [notes = learnt->notes,
                          cells = table_encoder(learnt->schema, learnt->roles, rows, workers)](
@@ -200,16 +195,14 @@ Encoder encoder_for(const Source& first, const ModelInputs& model, const DataOpt
 }
 
 /// Where to keep a table's cells between its readings, or null if that isn't worth their memory.
-std::shared_ptr<MemoryShelf> shelf_for(const Table* table, const DataOptions& options,
+std::shared_ptr<MemoryShelf> shelf_for(const Table& table, const ColumnRoles& roles,
                                        const Workers& workers) {
     // Each thread holds a block of its own as well.
-    if (table == nullptr || !table->is_text() ||
-        table->blocks() < std::size_t{8} * workers.threads_for_bytes(table->bytes)) {
+    if (!table.is_text() ||
+        table.blocks() < std::size_t{8} * workers.threads_for_bytes(table.bytes))
         return nullptr;
-    }
     // The encoded rows, which take the cells' place, have at least four bytes for each column used.
-    return std::make_shared<MemoryShelf>(*table,
-                                         5 * (choose_roles(*table, options).features.size() + 1));
+    return std::make_shared<MemoryShelf>(table, 5 * (roles.features.size() + 1));
 }
 
 }  // namespace
@@ -221,17 +214,21 @@ Encoding learn_encoding(const Pieces& pieces, const DataOptions& options, const 
         if (const Table* table = table_in(first)) top = *table;
         return false;
     });
-    return top ? learn_table(*top, pieces, options, needs, workers)
+    return top ? learn_table(*top, choose_roles(*top, options), pieces, options, needs, workers)
                : learn_indexed(pieces, options, needs, workers);
 }
 
 TrainingData encode_training_data(Source& source, const DataOptions& options, const Needs& needs,
                                   const Workers& workers) {
-    const auto shelf = shelf_for(table_in(source), options, workers);
-    Source packed = shelf ? std::make_unique<PackedTable>(*table_in(source), shelf) : nullptr;
+    const Table* table = table_in(source);
+    ColumnRoles roles = table != nullptr ? choose_roles(*table, options) : ColumnRoles();
+    const auto shelf = table != nullptr ? shelf_for(*table, roles, workers) : nullptr;
+    Source packed = shelf ? std::make_unique<PackedTable>(*table, shelf) : nullptr;
     Source& read = shelf ? packed : source;
-    Encoding learnt =
-        learn_encoding([&](const auto& visit) { visit(read); }, options, needs, workers);
+    const Pieces whole = [&](const PieceVisitor& visit) { visit(read); };
+    Encoding learnt = table != nullptr
+                          ? learn_table(*table, std::move(roles), whole, options, needs, workers)
+                          : learn_indexed(whole, options, needs, workers);
     FoldEncoder encode_fold = needs.folds ? learnt.fold_encoder(source) : nullptr;
     if (shelf) shelf->start_emptying();
     Dataset dataset = learnt.encode(read, workers);

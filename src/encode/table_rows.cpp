@@ -6,8 +6,8 @@
 #include <numeric>
 #include <utility>
 
-#include "encode/column_kinds.hpp"
 #include "encode/profile.hpp"
+#include "encode/quantities.hpp"
 #include "encode/words.hpp"
 #include "io/dates.hpp"
 #include "io/numbers.hpp"

@@ -21,24 +21,24 @@ bool has_features(const Column& column) { return column.features() != 0; }
 
 class SchemaLearner {
 public:
-    SchemaLearner(const TableOutline& table, const Tables& tables, const DataOptions& options,
-                  const Needs& needs, const Workers& workers)
+    SchemaLearner(const TableOutline& table, ColumnRoles roles, const Tables& tables,
+                  const DataOptions& options, const Needs& needs, const Workers& workers)
         : table_(table),
           tables_(tables),
           options_(options),
           needs_(needs),
           workers_(workers),
-          roles_(choose_roles(table, options)) {
-        std::vector<std::optional<ColumnKind>> asked(table.names.size());
+          roles_(std::move(roles)) {
+        std::vector<std::optional<ColumnType>> asked(table.names.size());
         for (const std::size_t column : find_columns(table, options.categorical))
-            asked[column] = ColumnKind::category;
+            asked[column] = {ColumnKind::category};
         for (const std::size_t column : find_columns(table, options.text))
-            asked[column] = ColumnKind::text;
+            asked[column] = {ColumnKind::text};
         for (const std::size_t column : roles_.features) {
-            kinds_.push_back(asked[column]);
+            types_.push_back(asked[column]);
             may_be_identifier_.push_back(!asked[column] && options.features.empty() &&
                                          roles_.features.size() > 1);
-            collect_.push_back(asked[column] ? collect_for(*asked[column])
+            collect_.push_back(asked[column] ? collect_for(asked[column]->kind)
                                : is_named_like_identifier(table, column) ? Collect::candidate
                                                                          : Collect::cells);
         }
@@ -51,9 +51,9 @@ public:
         Profile sample =
             profile_table(tables_, {roles_, collect_, nullptr, {}, sampled_blocks}, workers_);
         for (std::size_t i = 0;
-             i < kinds_.size() && 2 * sample.rows > sampled_blocks * Table::block_rows; ++i) {
-            if (!kinds_[i] && kind_of(sample.columns[i]) == ColumnKind::text)
-                settle(i, ColumnKind::text);
+             i < types_.size() && 2 * sample.rows > sampled_blocks * Table::block_rows; ++i) {
+            if (!types_[i] && type_of(sample.columns[i]).kind == ColumnKind::text)
+                settle(i, {ColumnKind::text});
         }
         Profile profile = sample.is_whole && collect_ == first_guess
                               ? std::move(sample)
@@ -69,11 +69,12 @@ public:
         };
         if (!encoder.takes_all_filled(profile.labels)) read_again();
         bool misread = false;
-        for (std::size_t i = 0; i < kinds_.size(); ++i) {
-            if (kinds_[i]) continue;
-            settle(i, kind_of(profile.columns[i]));
-            misread |= kinds_[i] == ColumnKind::text ||
-                       (kinds_[i] == ColumnKind::category && profile.columns[i].numbers.count > 0);
+        for (std::size_t i = 0; i < types_.size(); ++i) {
+            if (types_[i]) continue;
+            const ColumnType type = type_of(profile.columns[i]);
+            settle(i, type);
+            misread |= type.kind == ColumnKind::text ||
+                       (type.kind == ColumnKind::category && profile.columns[i].numbers.count > 0);
         }
         if (misread) read_again();
 
@@ -93,24 +94,25 @@ public:
     }
 
 private:
-    void settle(std::size_t i, ColumnKind kind) {
-        kinds_[i] = kind;
-        if (kind != ColumnKind::number) collect_[i] = collect_for(kind);
+    void settle(std::size_t i, const ColumnType& type) {
+        types_[i] = type;
+        if (type.kind != ColumnKind::number) collect_[i] = collect_for(type.kind);
     }
 
     void add_columns(LearntSchema& learnt, Profile& profile) const {
-        std::vector<Column> columns(kinds_.size());
-        std::vector<std::optional<std::string>> faults(kinds_.size());
+        std::vector<Column> columns(types_.size());
+        std::vector<std::optional<std::string>> faults(types_.size());
         // A thread may need tens of megabytes to sort a column's names.
         const unsigned threads = std::min(4U, workers_.threads_for_bytes(profile.bytes));
         parallel_for(columns.size(), threads, [&](std::size_t i, unsigned /*worker*/) {
             const std::size_t position = roles_.features[i];
-            Column& column = columns[i] = {table_.names[position], position, kinds_[i].value()};
+            const auto& [kind, unit] = types_[i].value();
+            Column& column = columns[i] = {
+                .name = table_.names[position], .position = position, .kind = kind, .unit = unit};
             ColumnProfile found = std::move(profile.columns[i]);
             faults[i] = why_useless(column.kind, found, may_be_identifier_[i]);
             if (faults[i]) return;
             if (column.kind == ColumnKind::date) column.day_first = options_.day_first;
-            if (column.kind == ColumnKind::number) column.unit = unit_of(found);
             describe(column, found, profile.rows, needs_.scale);
             if (!has_features(column)) faults[i] = "no word comes twice";
         });
@@ -137,17 +139,17 @@ private:
     const Workers& workers_;
     ColumnRoles roles_;
     /// These have an entry for each of the roles' features.
-    std::vector<std::optional<ColumnKind>> kinds_;
+    std::vector<std::optional<ColumnType>> types_;
     std::vector<Collect> collect_;
     std::vector<bool> may_be_identifier_;
 };
 
 }  // namespace
 
-LearntSchema learn_table_schema(const TableOutline& top, const Tables& tables,
+LearntSchema learn_table_schema(const TableOutline& top, ColumnRoles roles, const Tables& tables,
                                 const DataOptions& options, const Needs& needs,
                                 const Workers& workers) {
-    return SchemaLearner(top, tables, options, needs, workers).learn();
+    return SchemaLearner(top, std::move(roles), tables, options, needs, workers).learn();
 }
 
 LearntSchema relearn_table_schema(const Table& table, const LearntSchema& whole, RowChoice chosen,

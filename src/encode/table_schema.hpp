@@ -18,7 +18,7 @@ struct LearntSchema {
 
 /// Decides from the training rows what each column is, and how to scale it.
 /// `top` is of the first of the tables.
-LearntSchema learn_table_schema(const TableOutline& top, const Tables& tables,
+LearntSchema learn_table_schema(const TableOutline& top, ColumnRoles roles, const Tables& tables,
                                 const DataOptions& options, const Needs& needs,
                                 const Workers& workers);
 

@@ -16,12 +16,6 @@ using namespace std::string_view_literals;
 
 bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 
-std::string_view take_while(std::string_view& text, bool (*belongs)(char)) {
-    const std::string_view run(text.begin(), std::find_if_not(text.begin(), text.end(), belongs));
-    text.remove_prefix(run.size());
-    return run;
-}
-
 bool take(std::string_view& text, std::string_view expected) {
     const bool found = equals_ignoring_case(text.substr(0, expected.size()), expected);
     if (found) text.remove_prefix(expected.size());

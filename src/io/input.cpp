@@ -52,15 +52,15 @@ private:
 Input::Input(std::unique_ptr<Stream> stream, std::string name, std::size_t expected_size)
     : stream_(std::move(stream)), name_(std::move(name)), expected_size_(expected_size) {}
 
-Input Input::reading(const OpenFile& file, std::string name) {
-    return {std::make_unique<FileStream>(file), std::move(name), file.size().value_or(0)};
+Input Input::reading(const OpenFile& file) {
+    return {std::make_unique<FileStream>(file), file.name(), file.size().value_or(0)};
 }
 
 Input Input::mapped(const OpenFile& file) {
     const std::size_t size = file.size().value_or(0);
     void* start =
         size == 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.descriptor(), 0);
-    if (start == MAP_FAILED) return reading(file, file.name());
+    if (start == MAP_FAILED) return reading(file);
     Input input(nullptr, file.name());
     input.map_ = std::shared_ptr<void>(start, [size](void* map) { munmap(map, size); });
     input.held_ = {static_cast<const char*>(start), size};

@@ -29,7 +29,7 @@ public:
 
     Input(std::unique_ptr<Stream> stream, std::string name, std::size_t expected_size = 0);
     /// Each Input on a regular file reads it from its start.
-    static Input reading(const OpenFile& file, std::string name);
+    static Input reading(const OpenFile& file);
     /// Holds everything at once, if the file can be mapped.
     static Input mapped(const OpenFile& file);
 

@@ -33,21 +33,14 @@ bool strip_back(std::string_view& text, std::span<const std::string_view> signs)
     });
 }
 
-std::string_view take_digits(std::string_view& text) {
-    const std::string_view digits(text.begin(),
-                                  std::find_if_not(text.begin(), text.end(), is_digit));
-    text.remove_prefix(digits.size());
-    return digits;
-}
-
 /// Moves the whole part to `plain`. Groups have three digits, or in India two before the last.
 bool take_whole_part(std::string_view& text, char mark, std::string& plain) {
     const std::array other_mark = {mark == '.' ? ","sv : "."sv};
-    const std::string_view first = take_digits(text);
+    const std::string_view first = take_while(text, is_digit);
     plain += first;
     std::size_t last_size = 0;
     while (strip_front(text, other_mark) || strip_front(text, group_signs)) {
-        const std::string_view group = take_digits(text);
+        const std::string_view group = take_while(text, is_digit);
         last_size = group.size();
         if (first.empty() || first.size() > 3 || first[0] == '0' || last_size < 2 ||
             last_size > 3) {
@@ -74,7 +67,7 @@ std::optional<double> parse_with_mark(std::string_view text, char mark) {
     if (!take_whole_part(text, mark, plain)) return std::nullopt;
     if (text.starts_with(mark)) {
         text.remove_prefix(1);
-        (plain += '.') += take_digits(text);
+        (plain += '.') += take_while(text, is_digit);
     }
     if (!text.empty() && text[0] != 'e' && text[0] != 'E') return std::nullopt;
     return parse_number(plain += text);

@@ -2,6 +2,7 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <optional>
@@ -10,6 +11,13 @@
 #include "io/decimal_mark.hpp"
 
 namespace rosenblatt {
+
+/// Takes a run of characters from the front of the text.
+inline std::string_view take_while(std::string_view& text, bool (*belongs)(char)) {
+    const std::string_view run(text.begin(), std::find_if_not(text.begin(), text.end(), belongs));
+    text.remove_prefix(run.size());
+    return run;
+}
 
 /// Reads a finite number with no signs of grouping or units from the front of the text. Returns
 /// where it ends, or null.

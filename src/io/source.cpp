@@ -45,8 +45,7 @@ void refuse_other_formats(const Input& input, const DataFile& file) {
 Input decoded(const OpenFile& open, const DataFile& file, const Workers& workers, bool whole) {
     // Each of xz's threads holds tens of megabytes.
     const unsigned threads = whole ? workers.threads_for_bytes(open.size().value_or(0)) : 1;
-    Input input =
-        decompress(whole ? Input::mapped(open) : Input::reading(open, open.name()), threads);
+    Input input = decompress(whole ? Input::mapped(open) : Input::reading(open), threads);
     if (is_idx(input, file)) return input;
     refuse_other_formats(input, file);
     return file.encoding.empty() ? std::move(input) : to_utf8(std::move(input), file.encoding);

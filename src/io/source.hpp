@@ -14,6 +14,12 @@ namespace rosenblatt {
 
 using Source = std::variant<std::unique_ptr<Table>, LibsvmData, IdxData>;
 
+/// Null for LIBSVM and IDX data.
+inline const Table* table_in(const Source& source) {
+    const auto* table = std::get_if<std::unique_ptr<Table>>(&source);
+    return table != nullptr ? table->get() : nullptr;
+}
+
 /// Gives a file's pieces in order, and then nothing.
 using PieceReader = std::function<std::optional<Source>()>;
 

@@ -28,11 +28,11 @@ double growth_of(const Source& piece, const DataOptions& data, const Options& op
     // Entries are first held as they were read, in twelve bytes.
     if (const auto* libsvm = std::get_if<LibsvmData>(&piece))
         return ratio(12 * libsvm->pieces[0].entries() + 32 * libsvm->labels.size(), libsvm->bytes);
-    const auto* held = std::get_if<std::unique_ptr<Table>>(&piece);
-    if (held == nullptr) return 0;
-    const Table& table = **held;
+    const Table* table = table_in(piece);
+    if (table == nullptr) return 0;
     const std::size_t value_size = needs_of(data, options).precision == Precision::float32 ? 4 : 8;
-    return ratio(table.rows * (8 + value_size * columns_used(table, data, resumed)), table.bytes);
+    return ratio(table->rows * (8 + value_size * columns_used(*table, data, resumed)),
+                 table->bytes);
 }
 
 }  // namespace
@@ -46,7 +46,7 @@ void require_room_for(const DataFile& file, const DataOptions& data, const Optio
     if (unknown || size < std::size_t{1} << 24U || !file.labels_path.empty()) return;
     const std::size_t limit = memory_limit();
     if (size < limit / 16) return;
-    Input start = Input::reading(OpenFile::for_reading(file.path), file.path);
+    Input start = Input::reading(OpenFile::for_reading(file.path));
     start.hold(16);
     if (is_compressed(start.held())) return;
 
