@@ -16,6 +16,12 @@ Bytes restore_bytes(const ScratchFile& file, Place<char> place, const std::strin
     return {{bytes->data(), bytes->size()}, bytes, name};
 }
 
+std::size_t bytes_in(const Source& piece) {
+    if (const Table* table = table_in(piece)) return table->bytes;
+    const auto* libsvm = std::get_if<LibsvmData>(&piece);
+    return libsvm != nullptr ? libsvm->bytes : std::get<IdxData>(piece).values.bytes().size();
+}
+
 /// Of a LIBSVM file's text, only the labels and the line ends are still needed.
 struct Skeleton {
     struct Span {
@@ -102,11 +108,11 @@ bool PieceCache::advance() {
             std::visit([this](const auto& piece) { return store(piece); }, current_.value());
         stored_.push_back({std::move(restore), file_.size()});
     };
-    parallel_for(current_ ? 2 : 1, threads_for(2, 1, workers_.requested_threads),
-                 [&](std::size_t task, unsigned /*worker*/) {
-                     if (task == 0) next = reader_();
-                     if (task == 1) store_current();
-                 });
+    const unsigned threads = current_ ? workers_.threads_for_bytes(bytes_in(*current_)) : 1;
+    parallel_for(current_ ? 2 : 1, threads, [&](std::size_t task, unsigned /*worker*/) {
+        if (task == 0) next = reader_();
+        if (task == 1) store_current();
+    });
     current_ = std::move(next);
     text_.reset();
     if (!current_) {

@@ -58,7 +58,7 @@ public:
             return 1 -
                    static_cast<double>(chunks.remaining()) / static_cast<double>(cache_.chunks());
         };
-        const unsigned threads = threads_for(2, 1, options_.threads);
+        const unsigned threads = Workers{options_.threads}.threads_for_bytes(batch_size_);
         RowCache::Room in_use;
         RowCache::Room spare;
         Dataset next = cache_.read(draw(chunks), &spare);

@@ -1,12 +1,10 @@
 #include <bzlib.h>
 #include <lzma.h>
-#include <unistd.h>
 #include <zlib.h>
-
-#include <fstream>
 
 #include "rosenblatt/jobs.hpp"
 #include "samples.hpp"
+#include "text_file.hpp"
 
 namespace rosenblatt::test {
 namespace {
@@ -47,11 +45,9 @@ std::string xz(std::string text) {
 
 /// The bytes of the model that a file gives, or nothing if it is refused.
 std::optional<std::string> model_from(const std::string& content) {
-    const std::string path = ::testing::TempDir() + "compressed-" + std::to_string(getpid());
-    std::ofstream(path, std::ios::binary) << content;
+    const TextFile file(content);
     std::optional<std::string> model;
-    error_of([&] { model = to_bytes(train({path}, {}, {.epochs = 1}).model); });
-    std::filesystem::remove(path);
+    error_of([&] { model = to_bytes(train({file.path()}, {}, {.epochs = 1}).model); });
     return model;
 }
 

@@ -3,32 +3,13 @@
 #include "jobs/streaming.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
-
-#include <fstream>
 
 #include "evaluate/metrics.hpp"
 #include "samples.hpp"
+#include "text_file.hpp"
 
 namespace rosenblatt::test {
 namespace {
-
-class TextFile {
-public:
-    explicit TextFile(const std::string& content)
-        : path_(fmt::format("{}rows-{}-{}", ::testing::TempDir(), getpid(),
-                            static_cast<void*>(this))) {
-        std::ofstream(path_, std::ios::binary) << content;
-    }
-    TextFile(const TextFile&) = delete;
-    TextFile& operator=(const TextFile&) = delete;
-    ~TextFile() { unlink(path_.c_str()); }
-
-    [[nodiscard]] const std::string& path() const { return path_; }
-
-private:
-    std::string path_;
-};
 
 constexpr std::array<StreamSizes, 3> small_sizes = {
     {{3000, 1, 700}, {9001, 300, 5000}, {40'000, 2000, 20'000}}};

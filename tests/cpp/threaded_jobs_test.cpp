@@ -1,29 +1,32 @@
 // Whole jobs on files that are big enough to be shared out, which the thread sanitizer watches.
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <fstream>
-
+#include "jobs/streaming.hpp"
 #include "rosenblatt/jobs.hpp"
 #include "samples.hpp"
+#include "text_file.hpp"
 
 namespace rosenblatt::test {
 namespace {
 
 template <class Line>
 void expect_the_same_on_any_threads(Line line) {
-    const DataFile file = {::testing::TempDir() + "threaded-" + std::to_string(getpid())};
     std::mt19937_64 random(1);
-    for (std::ofstream out(file.path); out.tellp() < 600'000;) out << line(random);
+    std::string text;
+    while (text.size() < 600'000) text += line(random);
+    const TextFile saved(text);
+    const DataFile file = {saved.path()};
+    // Just large enough that a second thread reads the next piece or batch.
+    constexpr StreamSizes sizes = {.piece = 300'000, .batch = 270'000};
     const auto results_with = [&](unsigned threads) {
         const Options options = {.epochs = 2, .threads = threads};
         const Model model = train(file, {}, options).model;
         return std::tuple(to_bytes(model), predict(model, file, {}, {}, threads).labels,
-                          cross_validate(file, 2, {}, options).fold_accuracies);
+                          cross_validate(file, 2, {}, options).fold_accuracies,
+                          to_bytes(train_streaming(file, {}, options, {}, {}, sizes).model));
     };
     EXPECT_TRUE(results_with(4) == results_with(1));
-    std::filesystem::remove(file.path);
 }
 
 TEST(Jobs, ATableGivesTheSameOnAnyThreads) {
