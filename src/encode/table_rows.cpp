@@ -182,7 +182,7 @@ private:
             const Cell& cell = cells[plan.position];
             const auto put_number = [&](double number) {
                 const double value = (number - plan.center) / plan.scale;
-                if (!fits_in<T>(value)) reject_size(row, plan, cell);
+                if (!fits_in<T>(value)) reject_size(row, plan, number);
                 put(plan.first_feature, static_cast<T>(value));
             };
             if (plan.kind == ColumnKind::number && cell.is_number()) [[likely]] {
@@ -295,9 +295,9 @@ private:
                     {encoding_.training ? Remedy::categorical : Remedy::none, plan.position, name});
     }
 
-    [[noreturn]] void reject_size(std::size_t row, const Plan& plan, const Cell& cell) const {
+    [[noreturn]] void reject_size(std::size_t row, const Plan& plan, double number) const {
         throw InputError(fmt::format("{}: {} is too large for the model's arithmetic",
-                                     table_->locate(row, plan.position), in_quotes(cell.text)));
+                                     table_->locate(row, plan.position), number));
     }
 
     void report() {

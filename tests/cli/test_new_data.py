@@ -92,3 +92,9 @@ def test_categorical_turns_numbers_into_categories():
 def test_two_spellings_of_a_label_are_not_two_classes():
     message = error("train", IRIS, "--classes", "virginica,Setosa,setosa", status=2)
     assert '"Setosa" and "setosa" count as the same label' in message
+
+
+def test_a_number_too_large_for_the_model_is_named():
+    learn(TRAINING)
+    message = error("predict", "model", "-", stdin="id,age,job\n1,1e300,cook\n")
+    assert 'line 2, column "age": 1e+300 is too large' in message
