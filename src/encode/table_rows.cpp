@@ -199,7 +199,7 @@ private:
                     static_cast<T>(1 / std::sqrt(static_cast<double>(finder.words.size())));
                 for (const std::size_t word : finder.words) put(plan.first_feature + word, share);
             } else {
-                put_number(other_number(row, i, cell, met));
+                put_number(other_number(row, i, cells, met));
             }
         }
     }
@@ -250,8 +250,10 @@ private:
 
     /// A date, a number with its unit, or what stands in for a missing value. Anything else is an
     /// error.
-    double other_number(std::size_t row, std::size_t i, const Cell& cell, Oddities& met) const {
+    double other_number(std::size_t row, std::size_t i, std::span<const Cell> cells,
+                        Oddities& met) const {
         const Plan& plan = plans_[i];
+        const Cell& cell = cells[plan.position];
         const Column& column = columns_[i];
         if (column.fill && is_missing_number(cell.text)) {
             ++met.missing[i];
@@ -261,12 +263,22 @@ private:
             plan.kind == ColumnKind::date
                 ? read_date(cell.text).in_order(plan.day_first)
                 : number_with_unit(cell.text, column.unit, table_->mark_of(plan.position));
-        if (!number) reject_cell(row, i, cell.text);
+        if (!number) reject_cell(row, i, cells);
         return *number;
     }
 
-    [[noreturn]] void reject_cell(std::size_t row, std::size_t i, std::string_view text) const {
+    [[nodiscard]] std::ptrdiff_t words_among_numbers(std::span<const Cell> cells) const {
+        return std::ranges::count_if(plans_, [&](const Plan& plan) {
+            const Cell& cell = cells[plan.position];
+            return plan.kind == ColumnKind::number && !cell.is_number() &&
+                   !is_missing_number(cell.text) && !is_digit(cell.text[0]);
+        });
+    }
+
+    [[noreturn]] void reject_cell(std::size_t row, std::size_t i,
+                                  std::span<const Cell> cells) const {
         const Plan& plan = plans_[i];
+        const std::string_view text = cells[plan.position].text;
         table_->require_utf8(row, plan.position, text);
         const auto error = [&](const std::string& cause, Advice advice = {}) {
             return InputError(table_->locate(row, plan.position) + ": " + cause, std::move(advice));
@@ -291,6 +303,8 @@ private:
         }
         const std::string cause =
             fmt::format("expected {}, found {}", what_it_holds(columns_[i]), in_quotes(text));
+        if (table_->first_row + row == 0 && words_among_numbers(cells) > 1)
+            throw error(cause + "\n  (if this row gives the columns' units, delete it)");
         throw error(cause,
                     {encoding_.training ? Remedy::categorical : Remedy::none, plan.position, name});
     }

@@ -145,7 +145,7 @@ private:
         }
         const Top top = find_top(file_, sample, file.header, hints);
         check_columns(top.width);
-        const std::size_t lines_above = top.notes + (top.has_header ? 1 : 0);
+        const std::size_t lines_above = top.notes + (top.has_header ? 1 : 0) + top.units;
         dialect_.width = top.width;
         dialect_.marks = find_decimal_marks(Sample(sample).subspan(lines_above), dialect_);
         if (file.decimal_mark) {
@@ -159,6 +159,11 @@ private:
         if (top.notes > 0) {
             notes.push_back(fmt::format("passed over {} above the table, starting {}",
                                         counted(top.notes, "line"), in_quotes(sample[0].record)));
+        }
+        if (top.units > 0) {
+            notes.push_back(fmt::format("passed over {} of units under the header, starting {}",
+                                        counted(top.units, "line"),
+                                        in_quotes(sample[top.notes + 1].record)));
         }
         if (lines_above == 0) return text;
         const std::string_view above = sample[lines_above - 1].record;

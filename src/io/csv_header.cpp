@@ -4,11 +4,14 @@
 
 #include <set>
 
+#include "io/dates.hpp"
 #include "rosenblatt/error.hpp"
 #include "support/text.hpp"
 
 namespace rosenblatt {
 namespace {
+
+constexpr std::size_t rows_to_compare = 200;
 
 /// How the cells of a first row compare with the columns below them.
 struct Evidence {
@@ -32,7 +35,7 @@ struct ColumnBelow {
 
 ColumnBelow look_below(Sample rows, std::size_t column) {
     ColumnBelow below;
-    for (const SampleRow& row : rows.first(std::min<std::size_t>(rows.size(), 200))) {
+    for (const SampleRow& row : rows.first(std::min(rows.size(), rows_to_compare))) {
         if (column >= row.cells.size()) continue;
         const std::string& cell = row.cells[column];
         if (is_missing(cell)) continue;
@@ -155,6 +158,54 @@ std::optional<std::size_t> find_header(Sample sample, std::size_t width, std::si
         {Remedy::header});
 }
 
+/// A number, with or without a unit, or a date.
+bool is_amount(const SampleRow& row, std::size_t column) {
+    const std::string& cell = row.cells[column];
+    return row.numeric[column] || parse_quantity(cell, DecimalMark::point) ||
+           parse_quantity(cell, DecimalMark::comma) || read_date(cell).is_date();
+}
+
+bool holds_amounts(Sample rows, std::size_t column) {
+    std::ptrdiff_t lead = 0;
+    for (const SampleRow& row : rows.first(std::min(rows.size(), rows_to_compare))) {
+        if (column < row.cells.size() && !is_missing_number(row.cells[column]))
+            lead += is_amount(row, column) ? 1 : -1;
+    }
+    return lead > 0;
+}
+
+/// It has words above amounts, and nothing that a row of data would have. One such word beside
+/// other words could be a mistake in a row, unless it is in brackets.
+bool gives_units(const SampleRow& row, Sample below) {
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        if (is_amount(row, i)) return false;
+    }
+    std::size_t units = 0;
+    bool is_bracketed = false;
+    bool has_other_words = row.cells.size() == 1;
+    for (std::size_t i = 0; i < row.cells.size(); ++i) {
+        const std::string& cell = row.cells[i];
+        if (is_missing_number(cell)) continue;
+        if (look_below(below, i).distinct.contains(normalised(cell, true))) return false;
+        if (holds_amounts(below, i)) {
+            ++units;
+            is_bracketed |= cell.find_first_of("([") == 0;
+        } else {
+            has_other_words = true;
+        }
+    }
+    return units > 1 || is_bracketed || (units == 1 && !has_other_words);
+}
+
+/// Loggers and survey tools write up to three such lines.
+std::size_t count_unit_lines(Sample rows) {
+    constexpr std::size_t most = 3;
+    std::size_t count = 0;
+    while (count < std::min(most, rows.size()) && gives_units(rows[count], rows.subspan(count + 1)))
+        ++count;
+    return count;
+}
+
 }  // namespace
 
 Top find_top(const Bytes& file, Sample sample, std::optional<bool> header, const CsvHints& hints) {
@@ -171,7 +222,7 @@ Top find_top(const Bytes& file, Sample sample, std::optional<bool> header, const
     if (const auto place = find_header(sample, width, first_full, header, hints, file)) {
         const SampleRow& names = sample[*place];
         if (!names.fits(width)) width = names.filled_width();
-        return {*place, true, width};
+        return {*place, true, width, false, count_unit_lines(sample.subspan(*place + 1))};
     }
     std::size_t notes = 0;
     while (notes < first_full && is_surely_note(sample[notes], width)) ++notes;

@@ -16,13 +16,15 @@ struct CsvHints {
     std::size_t least_width = 0;
 };
 
-/// The top of a file: any notes, then perhaps a header, then the rows.
+/// The top of a file: any notes, then perhaps a header and lines of units, then the rows.
 struct Top {
     std::size_t notes = 0;
     bool has_header = false;
     std::size_t width = 0;
     /// Whether the header has no cell over a first column of row numbers, as R writes it.
     bool skips_first = false;
+    /// Lines under the header that give its columns' units, or describe them in other ways.
+    std::size_t units = 0;
 };
 
 /// `header` is the user's word, if they gave one. Throws where the first row could be either.

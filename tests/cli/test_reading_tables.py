@@ -271,3 +271,45 @@ def test_the_advised_option_works_as_it_is_printed(name):
     data = write("data", table(changed(0, lambda _: "12k", only=9), [name, *HEADER[1:]]))
     advised = error("train", data).split("pass ")[1].removesuffix(")\n")
     assert f"{name}=12k" in learn(data, *shlex.split(advised))["feature_names"]
+
+
+@pytest.mark.parametrize(
+    "units",
+    [
+        "EUR,%,,",
+        "(EUR),(%),-,-",
+        "[EUR],[1/a],[-],[yes/no]",
+        "€,,,",
+        "EUR,%",
+        "(EUR),,name,yes/no",
+        "# EUR,%,,",
+        "Net income,Interest rate,Home town,Decision\nEUR,%,,",
+    ],
+)
+def test_units_under_the_header_are_passed_over(units):
+    data = write("units.csv", CLEAN.replace("\n", f"\n{units}\n", 1))
+    expected = essence(learn(CLEAN))
+    assert predictions(data.read_text()) == predictions(CLEAN)
+    assert essence(learn(data)) == essence(learn(data, "--stream")) == expected
+    assert "of units under the header" in run("train", data).stderr
+
+
+def test_units_above_dates():
+    rows = "".join(f"2025-01-{i + 1:02},{i % 5},{i % 2}\n" for i in range(20))
+    expected = essence(learn(f"day,heat,y\n{rows}"))
+    assert essence(learn(f"day,heat,y\nyyyy-mm-dd,°C,\n{rows}")) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "advice"),
+    [
+        ("EUR,%,Köln,no", "units, delete it"),
+        ("EUR,%,1,no", "units, delete it"),
+        ("lots,,Paris,maybe", "--categorical income"),
+        ("lots,1,,no", "--categorical income"),
+    ],
+)
+def test_a_first_row_that_could_be_data_is_not_passed_over(row, advice):
+    message = error("train", write("data", CLEAN.replace("\n", f"\n{row}\n", 1)))
+    assert 'line 2, column "income": expected a number' in message
+    assert advice in message

@@ -16,6 +16,7 @@ TABLES = [
     "3\n 1e-3  $1,200 12/25/25 a\n -.5  ? 1/2/26 b\n 7 12- 2025年12月25日 a\n",
     "a,b,y\n1,p,0\n2,q,1\n%%\nb,a\nr,3\n,\n",
     "w,y\n" + "".join(f"{i}.5 kg,{i % 2}\n" for i in range(9)) + "#REF!,0\n",
+    "at,w,y\n(h),(kg),-\n" + "".join(f"{i + 1}:05 PM,{i},{i % 2}\n" for i in range(9)),
     # Only text well before the end goes through the vector kernel.
     "".join(f"-0.{i}25,{i}2345678,0.12345678901234567{i},{i % 2}\n" for i in range(8)),
 ]
