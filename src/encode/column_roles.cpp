@@ -207,7 +207,7 @@ CsvHints hints_from(const TableSchema& schema) {
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
             const auto name = names.find(row.cells[i]);
             const bool is_value = row.numeric[i] || read_date(row.cells[i]).is_date() ||
-                                  categories.find(row.cells[i]);
+                                  read_time_of_day(row.cells[i]) || categories.find(row.cells[i]);
             values += is_value ? 1 : 0;
             if (!name || seen[*name]) continue;
             seen[*name] = true;

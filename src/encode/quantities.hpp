@@ -9,7 +9,10 @@
 
 namespace rosenblatt {
 
-/// The unit, if every filled cell is a number with the same one. Otherwise empty.
+/// A time of day is a number in this unit, counted from midnight.
+constexpr std::string_view unit_of_times = "hours";
+
+/// The unit, if 95% of the filled cells are numbers with the same one. Otherwise empty.
 std::string unit_of(const ColumnProfile& found);
 
 std::optional<double> number_with_unit(std::string_view text, std::string_view unit,

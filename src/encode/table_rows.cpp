@@ -32,6 +32,7 @@ struct WordFinder {
 
 std::string what_it_holds(const Column& column) {
     if (column.kind == ColumnKind::date) return "a date";
+    if (column.unit == unit_of_times) return "a time of day or a number of hours";
     return column.unit.empty() ? "a number" : "a number in " + in_quotes(column.unit);
 }
 

@@ -158,11 +158,12 @@ std::optional<std::size_t> find_header(Sample sample, std::size_t width, std::si
         {Remedy::header});
 }
 
-/// A number, with or without a unit, or a date.
+/// A number, with or without a unit, a date or a time.
 bool is_amount(const SampleRow& row, std::size_t column) {
     const std::string& cell = row.cells[column];
     return row.numeric[column] || parse_quantity(cell, DecimalMark::point) ||
-           parse_quantity(cell, DecimalMark::comma) || read_date(cell).is_date();
+           parse_quantity(cell, DecimalMark::comma) || read_date(cell).is_date() ||
+           read_time_of_day(cell);
 }
 
 bool holds_amounts(Sample rows, std::size_t column) {

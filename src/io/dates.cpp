@@ -49,34 +49,44 @@ std::optional<Part> take_part(std::string_view& text) {
     return month == 0 ? std::nullopt : std::optional(Part{month});
 }
 
-/// The share of a day, for the whole of the text.
+/// NaN if there is none.
+double take_number(std::string_view& text, bool (*belongs)(char) = is_digit) {
+    return parse_number(take_while(text, belongs)).value_or(NAN);
+}
+
+/// Takes 14:35, 14:35:07.5 or 2:35 PM. Returns the seconds since midnight.
+std::optional<double> take_clock(std::string_view& text) {
+    double hours = take_number(text);
+    const double minutes = take(text, ":") ? take_number(text) : NAN;
+    const double seconds =
+        take(text, ":") ? take_number(text, [](char c) { return is_digit(c) || c == '.'; }) : 0;
+    // Browsers and phones put a narrow space before AM and PM.
+    take(text, "\u202f");
+    text = trim(text);
+    const bool late = take(text, "pm") || take(text, "p.m.");
+    if (late || take(text, "am") || take(text, "a.m."))
+        hours = std::fmod(hours, 12) + (late ? 12 : 0);
+    if (!(hours <= 24 && minutes < 60 && seconds < 61)) return std::nullopt;
+    return 3600 * hours + 60 * minutes + seconds;
+}
+
+/// The share of a day, for the whole of the text that follows a date.
 std::optional<double> read_time(std::string_view text) {
     if (text.empty()) return 0;
-    const auto number = [&](bool (*belongs)(char) = is_digit) {
-        return parse_number(take_while(text, belongs)).value_or(NAN);
-    };
     if (!take(text, "t")) take_while(text, [](char c) { return c == ' ' || c == ','; });
-    double hours = number();
-    const double minutes = take(text, ":") ? number() : NAN;
-    const double seconds =
-        take(text, ":") ? number([](char c) { return is_digit(c) || c == '.'; }) : 0;
-    text = trim(text);
-    if (const bool late = take(text, "pm"); late || take(text, "am"))
-        hours = std::fmod(hours, 12) + (late ? 12 : 0);
+    const std::optional<double> seconds = take_clock(text);
     text = trim(text);
     double ahead = 0;
     if (const bool east = take(text, "+"); east || take(text, "-")) {
-        ahead = number();
-        ahead = take(text, ":") ? 60 * ahead + number()
+        ahead = take_number(text);
+        ahead = take(text, ":") ? 60 * ahead + take_number(text)
                 : ahead < 100   ? 60 * ahead
                                 : ahead - 40 * std::floor(ahead / 100);
         if (!east) ahead = -ahead;
     }
     const bool ends = text.empty() || take(text, "z") || take(text, "utc") || take(text, "gmt");
-    if (!ends || !text.empty() ||
-        !(hours <= 24 && minutes < 60 && seconds < 61 && std::abs(ahead) < 1440))
-        return std::nullopt;
-    return (3600 * hours + 60 * (minutes - ahead) + seconds) / 86400;
+    if (!seconds || !ends || !text.empty() || !(std::abs(ahead) < 1440)) return std::nullopt;
+    return (*seconds - 60 * ahead) / 86400;
 }
 
 std::optional<double> days(Part year, Part month, Part day, double time) {
@@ -110,6 +120,15 @@ std::string write_date(double days) {
         std::chrono::days(static_cast<int>(std::clamp(std::floor(days), -1e6, 1e7)))));
     return fmt::format("{}-{:02}-{:02}", int{date.year()}, unsigned{date.month()},
                        unsigned{date.day()});
+}
+
+std::optional<double> read_time_of_day(std::string_view text) {
+    // 16:9 is a ratio. Nor is a zone allowed, since 09:00-10:00 is more likely a range.
+    const std::size_t colon = text.substr(0, 3).find(':');
+    if (colon == std::string_view::npos || text.size() < colon + 3 || !is_digit(text[colon + 2]))
+        return std::nullopt;
+    const std::optional<double> seconds = take_clock(text);
+    return seconds && text.empty() ? std::optional(*seconds / 3600) : std::nullopt;
 }
 
 DateReadings read_date(std::string_view text) {

@@ -26,6 +26,9 @@ struct DateReadings {
 /// 2025年12月25日, each with or without a time.
 DateReadings read_date(std::string_view text);
 
+/// The hours since midnight, of 14:35, 14:35:07 or 2:35 PM.
+std::optional<double> read_time_of_day(std::string_view text);
+
 /// As 2025-12-25.
 std::string write_date(double days);
 

@@ -76,6 +76,13 @@ PieceReader idx_pieces(Input input, std::optional<Input> label_input, const Work
     return with_progress(next, values->input(), size, workers);
 }
 
+/// Times of day look like LIBSVM's entries, but a model may know the header above them.
+bool has_known_header(std::string_view text, const CsvHints& hints) {
+    if (!hints.is_header) return false;
+    const std::vector<SampleRow> top = take_sample(text, find_delimiter(text), 1);
+    return !top.empty() && hints.is_header(top[0]) == true;
+}
+
 PieceReader text_pieces(Input input, const DataFile& file, const CsvHints& hints,
                         const Workers& workers, Portion portion, std::uint64_t size) {
     for (; input.held().starts_with("\xef\xbb\xbf"); input.hold_start(3)) input.drop(3);
@@ -92,8 +99,10 @@ PieceReader text_pieces(Input input, const DataFile& file, const CsvHints& hints
     const auto from = [&](auto next) {
         return with_progress([owner, next] { return next(); }, text.input(), size, workers);
     };
+    const std::string_view lines = text.lines().view;
     const bool is_libsvm = file.format ? file.format == Format::libsvm
-                                       : !file.delimiter && looks_like_libsvm(text.lines().view);
+                                       : !file.delimiter && looks_like_libsvm(lines) &&
+                                             !has_known_header(lines, hints);
     if (!is_libsvm) return from(csv_reader(text, file, hints, workers));
     return from(libsvm_reader(
         text, portion.size == Input::everything ? workers : Workers{workers.requested_threads}));

@@ -2,6 +2,7 @@
 
 import bz2
 import csv
+import datetime
 import gzip
 import io
 import lzma
@@ -313,3 +314,39 @@ def test_a_first_row_that_could_be_data_is_not_passed_over(row, advice):
     message = error("train", write("data", CLEAN.replace("\n", f"\n{row}\n", 1)))
     assert 'line 2, column "income": expected a number' in message
     assert advice in message
+
+
+TIMES = [datetime.time(i * 3 // 4, i * 45 % 60) for i in range(30)]
+
+
+@pytest.mark.parametrize(
+    "spelling", ["%H:%M", "%-H:%M:%S", "%H:%M:%S.%f", "%-I:%M %p", "%I:%M%P", "%-I:%M\u202f%p"]
+)
+@pytest.mark.parametrize("delimiter", [",", "\t"])
+def test_times_of_day_give_the_model_of_their_hours(spelling, delimiter):
+    hours = learn(table_of(str(time.hour + time.minute / 60) for time in TIMES))
+    data = table_of((time.strftime(spelling) for time in TIMES), delimiter)
+    found = learn(data)
+    assert found["feature_names"] == ["w", "a"]
+    assert plane(found) == pytest.approx(plane(hours))
+    assert predictions("w,a\n1:07 a.m.,3\n23:59,3\n22,3\n") == ["no", "yes", "yes"]
+    assert predictions("1:07,3\n") == ["no"]
+    assert predictions("a\tw\n3\t01:07\n3\t23:59\n") == ["no", "yes"]
+
+
+@pytest.mark.parametrize("form", ["{0}:00-{0}:30", "{0}:9", "{0}:75", "{0}0:00"])
+def test_ranges_and_ratios_are_not_times(form):
+    assert (
+        learn(table_of(form.format(i % 10) for i in range(30)))["columns"][0]["kind"] == "category"
+    )
+
+
+@pytest.mark.parametrize(
+    ("form", "stray", "expected"),
+    [("12:{:02}", "noon", "a time of day"), ("{} kg", "3 lb", 'a number in "kg"')],
+)
+def test_a_stray_among_times_or_units_is_an_error(form, stray, expected):
+    cells = [*map(form.format, range(29)), stray]
+    assert f'line 31, column "w": expected {expected}' in error(
+        "train", write("data", table_of(cells))
+    )
