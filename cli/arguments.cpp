@@ -43,8 +43,14 @@ void add_column_options(CLI::App& command, Arguments& given, bool training) {
         "--label", "COL",
         training ? "The column to predict [the last]" : "The column of labels [as in training]",
         data.label);
-    group.list("--features", "COLS", "Use only these columns", data.features);
-    group.list("--ignore", "COLS", "Leave these columns out", data.ignore);
+    group.list("--features", "COLS",
+               training ? "Use only these columns"
+                        : "If matched by position: the model's columns, in its order",
+               data.features);
+    group.list("--ignore", "COLS",
+               training ? "Leave these columns out"
+                        : "If matched by position: the columns that the model lacks",
+               data.ignore);
 
     // The model settles these for new data. They stay legal so that train's options can be reused.
     Group settled(command, training ? heading : "");
@@ -87,15 +93,16 @@ void add_learner_options(CLI::App& command, Options& learner) {
               });
 
     Group kernel(command, "Kernel");
-    kernel.choice<KernelKind>("--kernel", "Implies --algorithm kernel [rbf]", learner.kernel.kind);
+    kernel.choice<KernelKind>("--kernel", "The kernel function; implies --algorithm kernel [rbf]",
+                              learner.kernel.kind);
     kernel.choice<Vote>("--vote", "Which weights predict [averaged]", learner.vote);
-    kernel.count<std::uint32_t>("--degree", "Of poly, which is (gamma x.z + coef0)^degree [3]",
+    kernel.count<std::uint32_t>("--degree", "The power in poly, (gamma x.z + coef0)^degree [3]",
                                 learner.kernel.degree);
-    kernel.add("--gamma", "X", "Of poly and rbf [scale: 1 / (features x variance)]",
+    kernel.add("--gamma", "X", "The factor in poly and rbf [scale: 1 / (features x variance)]",
                [&](const std::string& text) {
                    if (text != "scale") learner.kernel.gamma = parse_real(text);
                });
-    kernel.real("--coef0", "Of poly [1]", learner.kernel.coef0);
+    kernel.real("--coef0", "The constant in poly [1]", learner.kernel.coef0);
 }
 
 /// An option that would have no effect is a mistake that the user would want to know of.
@@ -150,7 +157,7 @@ void add_commands(CLI::App& app, Arguments& given) {
     train.add_flag("--trace", given.learner.trace,
                    "Print every update, and each epoch's updates and loss");
     train.add_flag("--stream", given.stream,
-                   "Keep the rows in a temporary file, and not in memory");
+                   "Keep the rows on disk and not in memory; for averaged and primal");
     outputs.text("--resume", "MODEL", "Go on from this model, for --epochs more",
                  given.resume_path);
     add_learner_options(train, given.learner);
@@ -191,7 +198,8 @@ void add_commands(CLI::App& app, Arguments& given) {
     limits.text("-o,--output", "MODEL", "If they can be separated, save the plane as a model",
                 given.output_path);
     limits.count<std::uint64_t>(
-        "--work", "The multiply-adds for each question [about a minute's worth]", given.work);
+        "--work", "Give up on a question after so many multiply-adds [a minute's worth]",
+        given.work);
 
     for (CLI::App* command : {&train, &eval, &separable}) {
         Group(*command, "Options")
