@@ -207,6 +207,15 @@ std::size_t count_unit_lines(Sample rows) {
     return count;
 }
 
+/// Merged cells that name groups of columns leave gaps, above a line that names every column.
+bool names_groups(Sample rows, std::size_t width) {
+    const std::vector<std::string>& cells = rows[0].cells;
+    return std::count(cells.begin() + 1, cells.end(), "") != 0 && rows.size() > 1 &&
+           filled_cells(rows[0]) < width && rows[1].fits(width) &&
+           std::none_of(rows[1].cells.data(), rows[1].cells.data() + width, is_missing_number) &&
+           gives_units(rows[1], rows.subspan(2));
+}
+
 }  // namespace
 
 Top find_top(const Bytes& file, Sample sample, std::optional<bool> header, const CsvHints& hints) {
@@ -220,7 +229,9 @@ Top find_top(const Bytes& file, Sample sample, std::optional<bool> header, const
         filled_cells(sample[first_full - 1]) + 1 == width) {
         return {first_full - 1, true, width, true};
     }
-    if (const auto place = find_header(sample, width, first_full, header, hints, file)) {
+    if (auto place = find_header(sample, width, first_full, header, hints, file)) {
+        const bool is_known = hints.is_header && hints.is_header(sample[*place]) == true;
+        if (!is_known && names_groups(sample.subspan(*place), width)) ++*place;
         const SampleRow& names = sample[*place];
         if (!names.fits(width)) width = names.filled_width();
         return {*place, true, width, false, count_unit_lines(sample.subspan(*place + 1))};

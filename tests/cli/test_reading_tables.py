@@ -56,6 +56,7 @@ SAVED_FORMS = {
     "trailing column": CLEAN.replace("\n", ",\n"),
     "title": "Loans of 2026\nExported on 1 May, by the bank\n\n" + CLEAN,
     "padded title": "Loans,,,\n,,,\n" + CLEAN,
+    "groups above the names": "Money,,Applicant,\n" + CLEAN,
     "comment": "# loans\n" + CLEAN,
     "sep line": "sep=;\n" + table(delimiter=";"),
     "decimal commas": table(delimiter=";").replace(".", ","),
