@@ -1,6 +1,6 @@
 // Temperature scaling (Guo, Pleiss, Sun and Weinberger, 2017): p = softmax(scores / T), with T
-// chosen for the least log loss. As in Platt (1999), each of n labels is trusted only (n + 1)/(n +
-// 2), so T stays above 0 when every row is right.
+// chosen for the least log loss. As in Platt (1999), each of n labels is trusted only
+// (n + 1)/(n + 2), so T stays above 0 when every row is right.
 
 #include "rosenblatt/probability.hpp"
 
@@ -15,7 +15,7 @@
 #include "learn/learners.hpp"
 #include "learn/row_order.hpp"
 #include "model/learners.hpp"
-#include "simd/row.hpp"
+#include "model/row_access.hpp"
 #include "simd/vectors.hpp"
 #include "support/parallel.hpp"
 
@@ -51,8 +51,11 @@ public:
     [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
     void add(const Predictor& predictor, std::span<const std::size_t> rows, unsigned threads) {
-        std::visit([&](const auto& matrix) { add_from(matrix, predictor, rows, threads); },
-                   examples_.rows);
+        std::vector<Label> labels(rows.size());
+        scores_.resize((rows_.size() + rows.size()) * planes_);
+        predict(predictor, ChosenRows(examples_.rows, rows).view(), labels,
+                std::span(scores_).last(rows.size() * planes_), threads);
+        rows_.insert(rows_.end(), rows.begin(), rows.end());
     }
 
     /// The loss is convex in 1/T, so Newton's method within a bracket finds its least.
@@ -78,31 +81,6 @@ public:
     }
 
 private:
-    template <class Matrix>
-    void add_from(const Matrix& matrix, const Predictor& predictor,
-                  std::span<const std::size_t> rows, unsigned threads) {
-        using T = typename Matrix::Value;
-        std::vector<T> values;
-        std::vector<std::int64_t> indices;
-        std::vector<std::int64_t> offsets = {0};
-        values.reserve(rows.size() * (matrix.values.size() / matrix.rows));
-        for (const std::size_t row : rows) {
-            const auto x = row_at(matrix, row);
-            values.insert(values.end(), x.values, x.values + x.size);
-            if constexpr (RowOf<Matrix>::is_sparse)
-                indices.insert(indices.end(), x.indices, x.indices + x.size);
-            offsets.push_back(std::ssize(values));
-        }
-        const Rows part =
-            RowOf<Matrix>::is_sparse
-                ? Rows(Csr<T, std::int64_t>{values, indices, offsets, rows.size(), matrix.columns})
-                : Dense<T>{values, rows.size(), matrix.columns};
-        std::vector<Label> labels(rows.size());
-        scores_.resize((rows_.size() + rows.size()) * planes_);
-        predict(predictor, part, labels, std::span(scores_).last(rows.size() * planes_), threads);
-        rows_.insert(rows_.end(), rows.begin(), rows.end());
-    }
-
     [[nodiscard]] std::pair<double, double> derivatives(double sharpness, double typical) const {
         const std::size_t classes = std::max<std::size_t>(2, planes_);
         const double doubt = 1 / static_cast<double>(rows_.size() + 2);

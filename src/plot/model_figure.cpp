@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/row_access.hpp"
 #include "plot/steps.hpp"
 #include "plot/summary.hpp"
 #include "rosenblatt/error.hpp"
@@ -38,7 +39,7 @@ std::vector<double> scores_of(const Subject& subject, const Judge& judge,
     std::vector<double> scores;
     while (!rows.empty()) {
         const auto some = rows.first(std::min<std::size_t>(rows.size(), 256));
-        append_scores(judge, ChosenRows(subject, some).view(), scores);
+        append_scores(judge, ChosenRows(subject.examples.rows, some).view(), scores);
         rows = rows.subspan(some.size());
     }
     return scores;

@@ -8,19 +8,10 @@
 #include <numeric>
 
 #include "learn/random.hpp"
-#include "simd/row.hpp"
+#include "model/row_access.hpp"
 
 namespace rosenblatt::plot {
 namespace {
-
-void for_each_entry(const Rows& rows, std::size_t row, auto visit) {
-    std::visit(
-        [&](const auto& matrix) {
-            const auto x = row_at(matrix, row);
-            for (std::size_t i = 0; i < x.size; ++i) visit(x.column(i), double{x.values[i]});
-        },
-        rows);
-}
 
 /// Each feature as a column of its own.
 std::vector<Column> features_as_columns(const Schema& schema) {
@@ -69,34 +60,18 @@ std::vector<double> unit(std::vector<double> vector) {
 
 double Subject::dot(std::size_t row, std::span<const double> weights) const {
     double sum = 0;
-    for_each_entry(examples.rows, row, [&](std::size_t j, double x) { sum += weights[j] * x; });
+    for_each_entry_of(examples.rows, row, [&](std::size_t j, double x) { sum += weights[j] * x; });
     return sum;
 }
 
 void Subject::add(std::size_t row, double factor, std::span<double> sum) const {
-    for_each_entry(examples.rows, row, [&](std::size_t j, double x) { sum[j] += factor * x; });
+    for_each_entry_of(examples.rows, row, [&](std::size_t j, double x) { sum[j] += factor * x; });
 }
 
 Point Subject::values(std::size_t row) const {
     std::array<double, 2> both = {};
     add(row, 1, both);
     return {both[0], both[1]};
-}
-
-ChosenRows::ChosenRows(const Subject& subject, std::span<const std::size_t> rows)
-    : columns_(subject.features()) {
-    for (const std::size_t row : rows) {
-        for_each_entry(subject.examples.rows, row, [&](std::size_t j, double x) {
-            if (x == 0) return;
-            values_.push_back(x);
-            indices_.push_back(static_cast<std::int64_t>(j));
-        });
-        offsets_.push_back(static_cast<std::int64_t>(values_.size()));
-    }
-}
-
-Rows ChosenRows::view() const {
-    return Csr<double, std::int64_t>{values_, indices_, offsets_, offsets_.size() - 1, columns_};
 }
 
 Sample sample_of(const Subject& subject, std::size_t most) {
@@ -150,7 +125,7 @@ Direction main_direction(const Subject& subject, const Sample& sample,
     std::size_t work = 8 * mean.size();
     for (const std::size_t row : sample.rows) {
         subject.add(row, 1 / static_cast<double>(sample.rows.size()), mean);
-        for_each_entry(subject.examples.rows, row, [&](std::size_t, double) { work += 2; });
+        for_each_entry_of(subject.examples.rows, row, [&](std::size_t, double) { work += 2; });
     }
     Random random(0, 1);
     std::vector<double> direction(mean.size());

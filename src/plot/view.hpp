@@ -40,19 +40,6 @@ struct Subject {
     void add(std::size_t row, double factor, std::span<double> sum) const;
 };
 
-/// A copy of some rows.
-class ChosenRows {
-public:
-    ChosenRows(const Subject& subject, std::span<const std::size_t> rows);
-    [[nodiscard]] Rows view() const;
-
-private:
-    std::vector<double> values_;
-    std::vector<std::int64_t> indices_;
-    std::vector<std::int64_t> offsets_ = {0};
-    std::size_t columns_;
-};
-
 struct Sample {
     /// In rising order.
     std::vector<std::size_t> rows;

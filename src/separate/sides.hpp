@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
+#include "model/row_access.hpp"
 #include "rosenblatt/separability.hpp"
 #include "separate/arithmetic.hpp"
-#include "simd/row.hpp"
 
 namespace rosenblatt {
 
@@ -37,12 +37,7 @@ public:
     /// Calls visit(column, value) for each entry of a row.
     template <class Visit>
     void for_each_entry(std::size_t row, Visit visit) const {
-        std::visit(
-            [&](const auto& matrix) {
-                const auto x = row_at(matrix, row);
-                for (std::size_t i = 0; i < x.size; ++i) visit(x.column(i), double{x.values[i]});
-            },
-            examples_.rows);
+        for_each_entry_of(examples_.rows, row, visit);
     }
 
     /// About y·(w·x + b), for each of rows(). A sum of n terms is off by at most n units of
