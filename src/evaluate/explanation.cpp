@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "model/plain_score.hpp"
-#include "rosenblatt/error.hpp"
+#include "model/planes_of.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -20,13 +20,6 @@ std::vector<std::size_t> column_of_features(const Schema& schema) {
     columns.resize(feature_count(schema));
     std::iota(columns.begin(), columns.end(), 0);
     return columns;
-}
-
-const LinearModel& planes_of(const Model& model) {
-    if (const auto* linear = std::get_if<LinearModel>(&model.predictor)) return *linear;
-    throw InputError(
-        "only a linear model's score is a sum over its columns, and this is a kernel or voted "
-        "model");
 }
 
 void sort_by(std::vector<Effect>& effects, double direction) {
