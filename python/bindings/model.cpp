@@ -17,29 +17,31 @@ namespace {
 
 using namespace nb::literals;
 
-/// `classes` and `spelt_out` are None, or as Speller takes them.
+/// `spelling` is None, or as Speller takes it.
 void predict_planes(nb::handle weights, nb::handle bias, nb::handle x, nb::handle labels_out,
-                    nb::handle scores_out, unsigned threads, nb::handle classes,
-                    nb::handle spelt_out) {
+                    nb::handle scores_out, nb::handle spelling, unsigned threads) {
     const PlanesArgument planes(weights, bias);
     Matrix matrix(x);
     const OptionalArray<Label> labels(labels_out);
     const OptionalArray<double> scores(scores_out);
     Prediction job = {planes.view(), labels.values, scores.values, threads};
     std::optional<Speller> speller;
-    if (!classes.is_none())
-        job.after_run = std::cref(speller.emplace(classes, job.planes(), labels.values, spelt_out));
+    if (!spelling.is_none())
+        job.after_run = std::cref(speller.emplace(spelling, job.planes(), labels.values));
     const nb::gil_scoped_release released;
     matrix.strided() ? predict(job, *matrix.strided()) : predict(job, matrix.rows(threads));
 }
 
 void predict_model(const Model& model, nb::handle x, nb::handle labels_out, nb::handle scores_out,
-                   unsigned threads) {
+                   nb::handle spelling, unsigned threads) {
     Matrix matrix(x);
     const OptionalArray<Label> labels(labels_out);
     const OptionalArray<double> scores(scores_out);
+    std::optional<Speller> speller;
+    if (!spelling.is_none()) speller.emplace(spelling, plane_count(model.predictor), labels.values);
     const nb::gil_scoped_release released;
     predict(model, matrix.rows(threads), labels.values, scores.values, threads);
+    if (speller) (*speller)(0, labels.values.size());
 }
 
 nb::tuple learn_model(const Options& options, const nb::tuple& arguments, std::size_t classes) {
@@ -99,8 +101,7 @@ nb::object expansion(const Model& model) {
 void bind_model(nb::module_& module) {
     const nb::call_guard<nb::gil_scoped_release> without_gil;
     module.def("predict_planes", predict_planes, "weights"_a, "bias"_a, "x"_a, "labels"_a,
-               "scores"_a.none(), "threads"_a, "classes"_a.none() = nb::none(),
-               "spelt"_a.none() = nb::none());
+               "scores"_a.none(), "spelling"_a.none(), "threads"_a);
     module.def("probabilities", [](nb::handle scores, double temperature) {
         const Array array(scores);
         if (array.dimensions() != 2 || !(temperature > 0))
@@ -112,7 +113,8 @@ void bind_model(nb::module_& module) {
     module.def("load", load, without_gil);
     nb::class_<Model>(module, "Model")
         .def("save", save, without_gil)
-        .def("predict", predict_model, "x"_a, "labels"_a, "scores"_a.none(), "threads"_a)
+        .def("predict", predict_model, "x"_a, "labels"_a, "scores"_a.none(), "spelling"_a.none(),
+             "threads"_a)
         .def("named", named)
         .def("annotated",
              [](Model self, const std::string& annotation) {

@@ -12,9 +12,10 @@ namespace rosenblatt::python {
 /// that than it takes to score a short row.
 class Speller {
 public:
-    Speller(nb::handle classes, std::size_t planes, std::span<const Label> labels, nb::handle spelt)
-        : classes_(classes),
-          spelt_(spelt),
+    /// `spelling` is (classes, spelt).
+    Speller(nb::handle spelling, std::size_t planes, std::span<const Label> labels)
+        : classes_(spelling[0]),
+          spelt_(spelling[1]),
           labels_(labels),
           item_size_(spelt_.values.size() / std::max<std::size_t>(1, labels.size())) {
         if (classes_.values.size() < std::max<std::size_t>(2, planes) * item_size_)

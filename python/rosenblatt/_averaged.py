@@ -99,4 +99,4 @@ class AveragedPerceptron(IncrementalEstimator):
         """Each class's probability: the sigmoid or softmax of the scores over `temperature_`."""
         if is_on_dask(X):
             return on_dask().predict_proba(self, X)
-        return _core.probabilities(self._run_model(X, True)[1], self.temperature_)
+        return _core.probabilities(self._run_model(X, True), self.temperature_)

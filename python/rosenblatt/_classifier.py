@@ -46,8 +46,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.updates_per_epoch_, self.loss_per_epoch_ = report[3:5]
         self.trace_ = report[5] if traced else None
 
-    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
-        """Each row's class and, if asked for, its scores."""
+    def _run_model(self, X: Any, with_scores: bool) -> NDArray[Any]:
+        """Each row's scores if they are asked for, and otherwise its class."""
         raise NotImplementedError
 
     def _take_model(self, model: _core.Model) -> None:
@@ -68,13 +68,12 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each row. A score of exactly 0, or a tie, gives the first class."""
-        labels = self._run_model(X, False)[0]
-        return self.classes_.take(labels)
+        return self._run_model(X, False)
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """The score of each row: one for two classes, where above 0 means the second class, and
         otherwise one for each class."""
-        scores: NDArray[np.float64] = self._run_model(X, True)[1]
+        scores: NDArray[np.float64] = self._run_model(X, True)
         return scores.ravel() if scores.shape[1] == 1 else scores
 
     def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:

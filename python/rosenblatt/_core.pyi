@@ -23,6 +23,8 @@ _Report: TypeAlias = tuple[str, int, int, list[int], list[float], list[dict[str,
 # The names, the columns as numbers or as places among texts, and the number of rows.
 _Frame: TypeAlias = tuple[list[str], list[Any], int]
 _Planes: TypeAlias = tuple[_Floats, _Doubles]
+# The bytes of the classes, and of an array that is to get each row's.
+_Spelling: TypeAlias = tuple[NDArray[np.uint8], NDArray[np.uint8]]
 # The weights to start from, the passes so far, the options as JSON, the threads, and all the rows.
 _Round: TypeAlias = tuple[_Planes, int, str, int, int]
 # The layers of the last and of the mean weights, the updates, the losses, and the clean planes.
@@ -74,7 +76,12 @@ class Model:
     def annotation(self) -> str: ...
     def save(self, path: str | PathLike[str], /) -> None: ...
     def predict(
-        self, x: _Matrix, labels: _Labels, scores: _Doubles | None, threads: int
+        self,
+        x: _Matrix,
+        labels: _Labels,
+        scores: _Doubles | None,
+        spelling: _Spelling | None,
+        threads: int,
     ) -> None: ...
     def named(
         self,
@@ -113,9 +120,8 @@ def predict_planes(
     x: _Matrix,
     labels: _Labels,
     scores: _Doubles | None,
+    spelling: _Spelling | None,
     threads: int,
-    classes: NDArray[np.uint8] | None = None,
-    spelt: NDArray[np.uint8] | None = None,
 ) -> None: ...
 def number_labels(items: NDArray[np.uint8], size: int, out: _Labels, /) -> NDArray[np.uintp]: ...
 def renumber(labels: _Labels, replacements: _Labels, /) -> None: ...

@@ -195,23 +195,31 @@ class Estimator(Classifier):
     def _current_model(self) -> _core.Model:
         return self._model
 
-    def _predict_into(self, matrix: Any, labels: _labels.Labels, scores: Any) -> None:
-        self._model.predict(matrix, labels, scores, self._threads())
+    def _predict_into(
+        self, matrix: Any, labels: _labels.Labels, scores: Any, spelling: "_core._Spelling | None"
+    ) -> None:
+        self._model.predict(matrix, labels, scores, spelling, self._threads())
 
-    def _takes_as_table(self, X: Any) -> bool:
+    def _run_model(self, X: Any, with_scores: bool) -> NDArray[Any]:
         if "classes_" not in self.__dict__:
             check_is_fitted(self, "classes_")
-        model = self.__dict__.get("_model")
-        return model is not None and _frames.is_frame(X) and self._reads_tables(model)
-
-    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
-        if self._takes_as_table(X):
-            return _frames.predict(self._model, X, None, self._threads())
+        classes, model = self.classes_, self.__dict__.get("_model")
+        if model is not None and _frames.is_frame(X) and self._reads_tables(model):
+            labels, scores = _frames.predict(model, X, None, self._threads())
+            return scores if with_scores else classes.take(labels)
         matrix, rows, _ = as_matrix(self, X, False)
         labels = np.empty(rows, np.int32)
-        scores = np.empty((rows, _labels.plane_count(self.classes_))) if with_scores else None
-        self._predict_into(matrix, labels, scores)
-        return labels, scores
+        if with_scores:
+            scores = np.empty((rows, _labels.plane_count(classes)))
+            self._predict_into(matrix, labels, scores, None)
+            return scores
+        if rows < 1000 or classes.dtype.hasobject:
+            self._predict_into(matrix, labels, None, None)
+            return classes.take(labels)
+        spelt = np.empty(rows, classes.dtype)
+        spelling = classes.copy().view(np.uint8), spelt.view(np.uint8)
+        self._predict_into(matrix, labels, None, spelling)
+        return spelt
 
     def _model_to_save(self) -> _core.Model:
         model = self._current_model()

@@ -46,7 +46,7 @@ class IncrementalEstimator(LinearEstimator):
     def predict(self, X: Any) -> Any:
         """The class of each row. A score of exactly 0, or a tie, gives the first class. For a Dask
         collection the answer is a lazy one."""
-        return on_dask().predict(self, X) if is_on_dask(X) else super().predict(X)
+        return on_dask().predict(self, X) if is_on_dask(X) else self._run_model(X, False)
 
     def decision_function(self, X: Any) -> Any:
         """The score of each row: one for two classes, where above 0 means the second class, and

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _labels
 from ._estimator import Estimator
-from ._inputs import as_matrix, compact
+from ._inputs import compact
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -31,28 +31,14 @@ class LinearEstimator(Estimator):
         self.coef_, self.intercept_ = model.planes()
 
     def _predict_into(
-        self, matrix: Any, labels: _labels.Labels, scores: Any, *spelling: Any
+        self, matrix: Any, labels: _labels.Labels, scores: Any, spelling: "_core._Spelling | None"
     ) -> None:
-        rest: tuple[Any, ...] = matrix, labels, scores, self._threads(), *spelling
+        weights, bias, threads = self.coef_, self.intercept_, self._threads()
         try:
-            _core.predict_planes(self.coef_, self.intercept_, *rest)
+            _core.predict_planes(weights, bias, matrix, labels, scores, spelling, threads)
         except TypeError:  # They are sparse, or a user has set them in another form.
-            _core.predict_planes(*as_planes(self.coef_, self.intercept_), *rest)
-
-    def predict(self, X: Any) -> NDArray[Any]:
-        """The class of each row. A score of exactly 0, or a tie, gives the first class."""
-        if self._takes_as_table(X):
-            return super().predict(X)
-        matrix, rows, _ = as_matrix(self, X, False)
-        labels, classes = np.empty(rows, np.int32), self.classes_
-        if rows < 1000 or classes.dtype.hasobject:
-            self._predict_into(matrix, labels, None)
-            return classes.take(labels)
-        spelt = np.empty(rows, classes.dtype)
-        self._predict_into(
-            matrix, labels, None, classes.copy().view(np.uint8), spelt.view(np.uint8)
-        )
-        return spelt
+            weights, bias = as_planes(weights, bias)
+            _core.predict_planes(weights, bias, matrix, labels, scores, spelling, threads)
 
     def _has_planes_of(self, model: _core.Model) -> bool:
         return all(map(np.array_equal, model.planes(), as_planes(self.coef_, self.intercept_)))

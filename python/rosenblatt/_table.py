@@ -179,16 +179,17 @@ class TableClassifier(Classifier):
         if model.is_linear():
             self.coef_, self.intercept_ = model.planes()
 
-    def _run_model(self, X: Any, with_scores: bool) -> tuple[_labels.Labels, Any]:
+    def _run_model(self, X: Any, with_scores: bool) -> NDArray[Any]:
         check_is_fitted(self, "classes_")
-        return _frames.predict(self._model, X, self.day_first, self._learner()._threads())
+        labels, scores = _frames.predict(self._model, X, self.day_first, self._learner()._threads())
+        return scores if with_scores else self.classes_.take(labels)
 
     def _table_to_draw(self, X: Any, model: _core.Model) -> _frames.Frame:
         return _frames.as_frame(X)
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Each class's probability. The likeliest is the prediction."""
-        return _core.probabilities(self._run_model(X, True)[1], self._model.temperature())
+        return _core.probabilities(self._run_model(X, True), self._model.temperature())
 
     def _model_to_save(self) -> _core.Model:
         if "n_iter_" not in self.__dict__:

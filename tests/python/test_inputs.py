@@ -139,6 +139,13 @@ def test_many_rows_get_the_plain_labels_in_any_layout(kind, columns):
         assert np.array_equal(predicted, model.classes_[(scores > 0) * 1])
 
 
+def test_a_kernel_gives_many_rows_the_labels_that_it_gives_few():
+    model = rosenblatt.KernelPerceptron().fit(X[:200], np.array(["a", "bb", "ccc"])[y[:200]])
+    in_parts = np.concatenate([model.predict(part) for part in np.split(X[:2000], 4)])
+    assert np.array_equal(model.predict(X[:2000]), in_parts)
+    assert len(set(in_parts)) == 3
+
+
 @pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
 def test_a_missing_label_is_named_by_its_row(gap):
     with pytest.raises(ValueError, match="missing label, first at row 2"):

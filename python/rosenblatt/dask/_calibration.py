@@ -18,7 +18,8 @@ def _scored(planes: "_core._Planes", part: Partition, places: NDArray[np.int64])
     sample = part.take(places)
     weights, bias = as_planes(*planes)
     scores = np.empty((len(sample), len(bias)))
-    _core.predict_planes(weights, bias, sample.matrix(), np.empty(len(sample), np.int32), scores, 1)
+    labels = np.empty(len(sample), np.int32)
+    _core.predict_planes(weights, bias, sample.matrix(), labels, scores, None, 1)
     return replace(sample, rows=scores)
 
 
