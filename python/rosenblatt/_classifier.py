@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _frames, _labels
 from ._inputs import as_matrix, as_weights
-from ._pictures import Page, Picture, known_labels
+from ._pictures import Page, Picture
 
 REPORT = (
     "n_iter_",
@@ -84,6 +84,8 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             right = predicted == truth
             if "f" not in kinds or np.isin(truth[~right], self.classes_).all():
                 return float(np.average(right, weights=sample_weight))  # type: ignore[arg-type]
+        if truth.dtype.hasobject:
+            _labels.refuse_missing(truth.ravel(), set(truth.flat))
         return float(accuracy_score(y, predicted, sample_weight=sample_weight))
 
     def _table_to_draw(self, X: Any, model: _core.Model) -> _frames.Frame | None:
@@ -96,7 +98,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = self._table_to_draw(X, model)
         matrix, rows = (None, table[2]) if table else as_matrix(self, X, False)[:2]
         weights = as_weights(sample_weight, rows)
-        labels = known_labels(_labels.as_vector(y, rows, form), self.classes_, weights)
+        labels = _labels.encode(_labels.as_vector(y, rows, form), self.classes_, weights)
         report = (
             getattr(self, "stop_reason_", "max_epochs"),
             getattr(self, "n_iter_", 0),

@@ -14,6 +14,8 @@ from ._linear import LinearEstimator, as_planes
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+_NAME_EVERY_CLASS = " Name every class in the first call to partial_fit."
+
 
 def is_on_dask(X: Any) -> bool:
     return hasattr(X, "__dask_graph__")
@@ -167,7 +169,9 @@ class IncrementalEstimator(LinearEstimator):
         try:
             matrix, rows, columns = as_matrix(self, X, first)
             weights = as_weights(sample_weight, rows)
-            labels = _labels.encode(_labels.as_vector(y, rows, type(self).__name__), known, weights)
+            labels = _labels.encode(
+                _labels.as_vector(y, rows, type(self).__name__), known, weights, _NAME_EVERY_CLASS
+            )
             options = self._options_for_call(options, known)
             if first:
                 self.classes_, self._trainer = known, _core.Trainer(columns, len(known), options)

@@ -37,7 +37,7 @@ def _unwrap(X: Any) -> tuple[Any, list[str] | None]:
     return None, None
 
 
-def _csr_parts(X: Any) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]:
+def csr_parts(X: Any) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any], int]:
     index = np.result_type(X.indices, X.indptr, np.int32)
     return (
         compact(X.data, X.dtype),
@@ -65,10 +65,10 @@ def as_matrix(estimator: Any, X: Any, reset: bool) -> tuple[Any, int, int]:
             own.pop("feature_names_in_", None)
             if names is not None:
                 own["feature_names_in_"] = np.array(names, dtype=object)
-            return values if dense else _csr_parts(values), rows, columns
+            return values if dense else csr_parts(values), rows, columns
         same_names = names == (None if known is None else known.tolist())
         if rows and columns == own.get("n_features_in_") and same_names:
-            return values if dense else _csr_parts(values), rows, columns
+            return values if dense else csr_parts(values), rows, columns
 
     try:
         values = validate_data(
@@ -87,7 +87,7 @@ def as_matrix(estimator: Any, X: Any, reset: bool) -> tuple[Any, int, int]:
             "dates or text, use TableClassifier."
         ) from error
     rows, columns = values.shape
-    return _csr_parts(values) if scipy.sparse.issparse(values) else values, rows, columns
+    return csr_parts(values) if scipy.sparse.issparse(values) else values, rows, columns
 
 
 def as_weights(sample_weight: Any, rows: int) -> NDArray[np.float64] | None:

@@ -1,6 +1,6 @@
 """Turns labels into the numbers of their classes."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -31,17 +31,18 @@ def _is_missing(label: Any) -> bool:
     return label is None or type(label).__name__ == "NAType" or bool(label != label)
 
 
+def refuse_missing(y: NDArray[Any], distinct: Iterable[Any]) -> None:
+    """Among objects and times. `as_classes` finds a NaN among numbers."""
+    if y.dtype.kind in "OmM" and any(map(_is_missing, distinct)):
+        row = next(row for row, label in enumerate(y) if _is_missing(label))
+        raise ValueError(f"Input y contains NaN or another missing label, first at row {row}.")
+
+
 def number(y: NDArray[Any]) -> tuple[NDArray[Any], Labels]:
-    """The distinct labels as they appear, and each row's place among them."""
+    """The distinct values as they appear, missing ones too, and each row's place among them."""
     if y.dtype.kind not in "biufUS":
         items = y.tolist()
         places = {label: place for place, label in enumerate(dict.fromkeys(items))}
-        for label in places:
-            if _is_missing(label):
-                row = next(i for i, item in enumerate(items) if item is label)
-                raise ValueError(
-                    f"Input y contains NaN or another missing label, first at row {row}."
-                )
         distinct = np.fromiter(places, y.dtype, len(places))
         return distinct, np.fromiter(map(places.__getitem__, items), np.int32, len(y))
     numbers = np.empty(len(y), np.int32)
@@ -73,6 +74,7 @@ def find_classes(
 ) -> tuple[NDArray[Any], Labels]:
     """The sorted classes, and each row's. A class that only rows of weight 0 have is left out."""
     distinct, numbers = number(y)
+    refuse_missing(y, distinct)
     classes = as_classes(distinct, len(y))
     if weights is not None and not weights.all():
         weighed = distinct[np.bincount(numbers, weights != 0) > 0]
@@ -91,8 +93,10 @@ def places_of(classes: NDArray[Any]) -> dict[Any, int]:
     return {label: place for place, label in enumerate(classes.tolist())}
 
 
-def encode(y: NDArray[Any], classes: NDArray[Any], weights: NDArray[np.float64] | None) -> Labels:
-    """Each row's place among classes that are already settled."""
+def encode(
+    y: NDArray[Any], classes: NDArray[Any], weights: NDArray[np.float64] | None, advice: str = ""
+) -> Labels:
+    """Each row's place among classes that are already settled. `advice` is for any other label."""
     distinct, numbers = number(y) if len(y) > 32 else (y, None)
     places = places_of(classes)
     found = [places.get(label, -1) for label in distinct.tolist()]
@@ -101,11 +105,12 @@ def encode(y: NDArray[Any], classes: NDArray[Any], weights: NDArray[np.float64] 
         _core.renumber(numbers, labels)
         labels = numbers
     if -1 in found:
+        refuse_missing(y, distinct)
         strangers = y[(labels < 0) & (True if weights is None else weights != 0)].tolist()
         if strangers:
             raise ValueError(
                 f"y has the label {strangers[0]!r}, which is not among the classes "
-                f"{classes.tolist()}. Name every class in the first call to partial_fit."
+                f"{classes.tolist()}.{advice}"
             )
         labels[labels < 0] = 0
     return labels

@@ -3,12 +3,8 @@
 import html
 import os
 from dataclasses import dataclass, field
-from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
-from . import _core, _labels
+from . import _core
 
 
 @dataclass(frozen=True)
@@ -39,12 +35,3 @@ class Page:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         _core.write_file(path, self.html, "a web page (.html)")
-
-
-def known_labels(
-    y: NDArray[Any], classes: NDArray[Any], weights: NDArray[np.float64] | None
-) -> _labels.Labels:
-    try:
-        return _labels.encode(y, classes, weights)
-    except ValueError:
-        raise ValueError(f"y has a label that is not among {classes.tolist()}") from None

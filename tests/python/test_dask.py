@@ -297,8 +297,8 @@ def test_a_fault_in_a_column_names_its_partition(call):
     features = frame.drop(columns=["label", "holed"])
     uneven = frame.label.repartition(divisions=[0, 500, 1000, 1400, 1999])
     for y, weight, message in [
-        (frame.holed, None, "partition 1: y has missing labels"),
-        (frame.holed.astype("category").repartition(npartitions=3), None, "1: y has missing"),
+        (frame.holed, None, "partition 1: .* missing label, first at row 200"),
+        (frame.holed.astype("category").repartition(npartitions=3), None, "1: .* missing label"),
         (uneven, None, "partition [23]: X has 500 rows here, but y has [46]00"),
         (frame.label, np.arange(len(X)) - 1, "partition 0: each weight must be"),
     ]:

@@ -148,8 +148,10 @@ def test_a_kernel_gives_many_rows_the_labels_that_it_gives_few():
 
 @pytest.mark.parametrize("gap", [None, np.nan, pd.NA])
 def test_a_missing_label_is_named_by_its_row(gap):
-    with pytest.raises(ValueError, match="missing label, first at row 2"):
-        Perceptron().fit([[1], [2], [3]], np.array(["a", "b", gap], object))
+    rows, model = [[1], [2], [3]], Perceptron().fit([[1], [2]], ["a", "b"])
+    for call in (model.fit, model.partial_fit, model.score, model.plot):
+        with pytest.raises(ValueError, match="missing label, first at row 2"):
+            call(rows, np.array(["a", "b", gap], object))
 
 
 def test_measurements_and_text_get_advice():

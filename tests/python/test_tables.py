@@ -77,6 +77,14 @@ def test_columns_of_every_type(kind):
     assert model.score(frame, y) == 1
 
 
+@pytest.mark.parametrize("gap", [None, np.nan])
+def test_a_list_of_rows_may_have_gaps_as_a_frame_may(gap):
+    rows, y = [[1, "a"], [gap, "a"], [3, gap], [4, "b"]], [0, 0, 1, 1]
+    model = TableClassifier().fit(rows, y)
+    assert np.array_equal(model.coef_, TableClassifier().fit(pd.DataFrame(rows), y).coef_)
+    assert model.score(rows, y) == 1
+
+
 def test_unseen_categories_and_missing_columns():
     model = TableClassifier().fit(
         pd.DataFrame({"job": ["cook", "vet"], "age": [1, 2]}), ["NA", "EU"]

@@ -12,7 +12,7 @@ from dask.delayed import Delayed
 from numpy.typing import NDArray
 
 from .. import _frames, _labels
-from .._inputs import _csr_parts, as_weights, compact
+from .._inputs import as_weights, compact, csr_parts
 from ._tasks import Scheduler, task
 
 
@@ -124,11 +124,7 @@ def require_matching(rows: int, y: Any, weight: Any) -> None:
 
 
 def as_labels(block: Any) -> NDArray[Any]:
-    labels = _labels.as_vector(block, row_count(block), "fit")
-    # pandas.NA can't even be compared, so it must get no further.
-    if labels.dtype.kind == "O" and any(type(each).__name__ == "NAType" for each in set(labels)):
-        raise ValueError("y has missing labels")
-    return labels
+    return _labels.as_vector(block, row_count(block), "fit")
 
 
 def as_row_weights(block: Any, rows: int) -> NDArray[np.float64] | None:
@@ -155,7 +151,7 @@ def as_numbers(block: Any, kind: type[np.floating[Any]]) -> Any:
     """An array or a CSR matrix that the core reads in place. It is a copy only if it must be."""
     if scipy.sparse.issparse(block):
         matrix = scipy.sparse.csr_matrix(block, dtype=kind)
-        matrix.data, matrix.indices, matrix.indptr, _ = _csr_parts(matrix)
+        matrix.data, matrix.indices, matrix.indptr, _ = csr_parts(matrix)
         return matrix
     if _frames.is_frame(block):
         block = block.to_numpy(kind, na_value=np.nan)

@@ -10,7 +10,7 @@ from dask.sizeof import sizeof
 from numpy.typing import NDArray
 
 from .. import _core, _labels
-from .._inputs import _csr_parts, compact
+from .._inputs import compact, csr_parts
 from ._blocks import (
     as_labels,
     as_numbers,
@@ -48,7 +48,7 @@ class Partition:
         return _arrived, (self.rows, self.labels, self.weights, self.classes, self.sample)
 
     def matrix(self) -> Any:
-        return _csr_parts(self.rows) if scipy.sparse.issparse(self.rows) else self.rows
+        return csr_parts(self.rows) if scipy.sparse.issparse(self.rows) else self.rows
 
     def lesson(self) -> "_core._Lesson":
         return self.matrix(), self.labels, self.weights, None, None
@@ -106,6 +106,7 @@ def read(number: int, kind: type[np.floating[Any]], y: Any, weight: Any, *blocks
         rows = as_numbers(X, kind)
         labels, weights = as_labels(y), as_row_weights(weight, row_count(X))
         classes, numbers = _labels.number(labels)
+        _labels.refuse_missing(labels, classes)
         part = Partition(rows, numbers, weights, classes)
         sample = _core.sample_features(part.lesson())
         if weights is not None and not weights.all():
