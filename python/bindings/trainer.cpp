@@ -76,6 +76,12 @@ void bind_trainer(nb::module_& module) {
              })
         .def("learn", learn)
         .def("adopt", adopt)
+        .def("copy",
+             [](SharedTrainer& self) {
+                 return new SharedTrainer(self.use([](const Trainer& trainer) {
+                     return Trainer(trainer.state(), trainer.options());
+                 }));
+             })
         .def("model", model_of)
         .def("planes",
              [](SharedTrainer& self) {

@@ -39,6 +39,9 @@ COMMON_CONSTRAINTS: dict[str, list[Any]] = {
     "n_jobs": [Integral, None],
 }
 
+# The coef_init and intercept_init of a fit, if either was given.
+Start = tuple[Any, Any] | None
+
 # Checking parameters takes longer than a small fit, so each set of them is checked once.
 _checked: dict[tuple[Any, ...], _core.Options] = {}
 
@@ -141,7 +144,7 @@ class Estimator(Classifier):
 
     def _options_for_call(self, options: _core.Options, classes: NDArray[Any]) -> _core.Options:
         seed, weights = self.random_state, self.class_weight
-        if not isinstance(seed, int | np.integer):
+        if not isinstance(seed, (int, np.integer)):
             seed = check_random_state(seed).randint(2**31 - 1)
         listed = _labels.class_weights(weights, classes) if isinstance(weights, dict) else ()
         return options.for_call(
@@ -157,23 +160,27 @@ class Estimator(Classifier):
 
     def fit(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> "Self":
         """Learns from an array, a sparse matrix or a frame. A row of weight 0 is as if absent."""
-        self._fit(X, y, sample_weight)
+        self._all_or_nothing(self._fit, X, y, sample_weight, None)
         return self
 
-    def _fit(self, X: Any, y: Any, sample_weight: Any, **start: Any) -> None:
-        options = self._checked_options()
+    def _all_or_nothing(self, work: Callable[..., None], *arguments: Any) -> None:
+        """If the work fails or is interrupted, puts the attributes back."""
         before = self.__dict__.copy()
         try:
-            matrix, rows, _ = as_matrix(self, X, reset=True)
-            weights = as_weights(sample_weight, rows)
-            self.classes_, labels = self._find_classes(
-                _labels.as_vector(y, rows, type(self).__name__), weights
-            )
-            options = self._options_for_call(options, self.classes_)
-            self._keep_report(self._learn(options, matrix, labels, weights, **start), self.trace)
+            work(*arguments)
         except BaseException:
             self.__dict__ = before
             raise
+
+    def _fit(self, X: Any, y: Any, sample_weight: Any, start: Start) -> None:
+        options = self._checked_options()
+        matrix, rows, _ = as_matrix(self, X, reset=True)
+        weights = as_weights(sample_weight, rows)
+        self.classes_, labels = self._find_classes(
+            _labels.as_vector(y, rows, type(self).__name__), weights
+        )
+        options = self._options_for_call(options, self.classes_)
+        self._keep_report(self._learn(options, matrix, labels, weights, start), self.trace)
 
     def _find_classes(self, y: NDArray[Any], weights: Any) -> tuple[NDArray[Any], _labels.Labels]:
         return _labels.find_classes(y, weights)
@@ -184,7 +191,7 @@ class Estimator(Classifier):
         matrix: Any,
         labels: _labels.Labels,
         weights: Any,
-        **start: Any,
+        start: Start,
     ) -> "_core._Report":
         model, report = _core.learn(
             options, (matrix, labels, weights, None, None), len(self.classes_)

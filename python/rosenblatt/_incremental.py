@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core, _labels
+from ._estimator import Start
 from ._inputs import as_matrix, as_weights
 from ._linear import LinearEstimator, as_planes
 
@@ -107,22 +108,24 @@ class IncrementalEstimator(LinearEstimator):
         matrix: Any,
         labels: _labels.Labels,
         weights: Any,
-        **start: Any,
+        start: Start,
     ) -> "_core._Report":
-        self._begin_fit(options, **start)
+        self._begin_fit(options, start)
         lesson = (matrix, labels, weights, self._held_out(labels), self._epoch_printer())
         report = self._teach(self._trainer, options, lesson, False)
         self._end_fit(report[1] * len(labels))
         return report
 
-    def _begin_fit(self, options: _core.Options, **start: Any) -> None:
-        """Puts the trainer where a fit starts."""
+    def _begin_fit(self, options: _core.Options, start: Start = None) -> None:
+        """Makes a trainer where a fit starts. Any old one stays as it is, in case the fit fails."""
         warm = self.warm_start and hasattr(self, "coef_")
-        if not (warm and hasattr(self, "_trainer")):
+        if warm and hasattr(self, "_trainer"):
+            self._trainer = self._trainer.copy()
+        else:
             self._trainer = _core.Trainer(self.n_features_in_, len(self.classes_), options)
-        if warm or any(given is not None for given in start.values()):
+        if warm or start:
             present = (self.coef_, self.intercept_) if warm else self._trainer.planes()
-            self._trainer.adopt(*self._starting_planes(present, **start))
+            self._trainer.adopt(*self._starting_planes(present, *start or ()))
 
     def _end_fit(self, visits: int) -> None:
         self.coef_, self.intercept_ = self._trainer.planes()
@@ -162,30 +165,26 @@ class IncrementalEstimator(LinearEstimator):
         The first call needs `classes`: every label that any batch will have. A batch that is
         refused leaves the model as it was.
         """
-        options = self._checked_options()
-        first = "classes_" not in self.__dict__
-        known = self._classes_for_batch(classes, first)
-        before = self.__dict__.copy() if first else None
-        try:
-            matrix, rows, columns = as_matrix(self, X, first)
-            weights = as_weights(sample_weight, rows)
-            labels = _labels.encode(
-                _labels.as_vector(y, rows, type(self).__name__), known, weights, _NAME_EVERY_CLASS
-            )
-            options = self._options_for_call(options, known)
-            if first:
-                self.classes_, self._trainer = known, _core.Trainer(columns, len(known), options)
-            lesson = (matrix, labels, weights, None, self._epoch_printer())
-            report = self._teach(self._current_trainer(options), options, lesson, True)
-        except BaseException:
-            if before is not None:
-                self.__dict__ = before
-            raise
-        for stale in ("coef_", "intercept_", "_model"):
-            self.__dict__.pop(stale, None)
-        self._keep_report(report, self.trace)
-        self.t_ = self.__dict__.get("t_", 1.0) + self.n_iter_ * rows
+        self._all_or_nothing(self._learn_batch, X, y, classes, sample_weight)
         return self
+
+    def _learn_batch(self, X: Any, y: Any, classes: Any, sample_weight: Any) -> None:
+        own, options = self.__dict__, self._checked_options()
+        first = "classes_" not in own
+        known = self._classes_for_batch(classes, first)
+        matrix, rows, columns = as_matrix(self, X, first)
+        weights = as_weights(sample_weight, rows)
+        y = _labels.as_vector(y, rows, type(self).__name__)
+        labels = _labels.encode(y, known, weights, _NAME_EVERY_CLASS)
+        options = self._options_for_call(options, known)
+        if first:
+            self.classes_, self._trainer = known, _core.Trainer(columns, len(known), options)
+        lesson = (matrix, labels, weights, None, self._epoch_printer())
+        report = self._teach(self._current_trainer(options), options, lesson, True)
+        for stale in ("coef_", "intercept_", "_model"):
+            own.pop(stale, None)
+        self._keep_report(report, self.trace)
+        self.t_ = own.get("t_", 1.0) + self.n_iter_ * rows
 
     def _classes_for_batch(self, given: Any, first: bool) -> NDArray[Any]:
         if self.class_weight == "balanced":

@@ -184,15 +184,21 @@ class Perceptron(IncrementalEstimator):
         `coef_init` and `intercept_init` are the weights to start from. `sample_weight` multiplies
         each row's steps, and a row of weight 0 is as if absent.
         """
-        self._fit(X, y, sample_weight, coef_init=coef_init, intercept_init=intercept_init)
+        start = (
+            None if coef_init is None and intercept_init is None else (coef_init, intercept_init)
+        )
+        self._all_or_nothing(self._fit, X, y, sample_weight, start)
+        self._warn_if_unfinished()
+        return self
+
+    def _warn_if_unfinished(self) -> None:
         if self.tol is not None and self.stop_reason_ == "max_epochs" and self.n_iter_:
             warnings.warn(
                 "Maximum number of iteration reached before convergence. "
                 "Consider increasing max_iter to improve the fit.",
                 ConvergenceWarning,
-                stacklevel=2,
+                stacklevel=3,
             )
-        return self
 
     def _core_options(self) -> dict[str, Any]:
         options = super()._core_options()

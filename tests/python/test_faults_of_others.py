@@ -123,6 +123,15 @@ def test_five_epochs_saved_and_five_more_are_ten(kind):
         assert same(again.fit(X, y), fixed_epochs(kind, 10).fit(X, y))
 
 
+@both
+@pytest.mark.parametrize("begin", [lambda m: m.fit(X, y), lambda m: m.partial_fit(X, y, [0, 1, 2])])
+def test_a_warm_start_that_fails_changes_nothing(kind, begin):
+    model, spared = (begin(fixed_epochs(kind, 3, warm_start=True, shuffle=False)) for _ in "ab")
+    with pytest.raises(ValueError, match="NaN"):
+        model.fit(np.vstack([X[:-1], X[-1] * np.nan]), y)
+    assert same(model.fit(X, y), spared.fit(X, y))
+
+
 def test_a_change_to_the_planes_is_honoured():
     model = Perceptron(shuffle=False).partial_fit(X, y, [0, 1, 2])
     model.coef_[:] = 0

@@ -2,16 +2,15 @@
 
 import copy
 import json
-import warnings
 from typing import Any, TypeVar
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
 
 from .. import _core
 from .._averaged import AveragedPerceptron
 from .._incremental import IncrementalEstimator
 from .._inputs import as_matrix
+from .._perceptron import Perceptron
 from ._blocks import is_frame, matching_blocks, number_type, require_matrix, side_by_side
 from ._calibration import find_temperature
 from ._dealing import dealt
@@ -78,7 +77,8 @@ def fit(
     model._keep_report(mixer.report(), traced=False)
     model._end_fit(model.n_iter_ * sum(data.rows_per_partition))
     estimator.__dict__ = model.__dict__
-    _warn_if_unfinished(estimator)
+    if isinstance(estimator, Perceptron):
+        estimator._warn_if_unfinished()
     return estimator
 
 
@@ -136,16 +136,3 @@ def _arrange(
     if differ or stale:
         parts = scheduler.keep(parts)
     return TrainingSet(scheduler, parts, sizes, np.sum(table, 0).tolist())
-
-
-def _warn_if_unfinished(model: IncrementalEstimator) -> None:
-    if (
-        getattr(model, "tol", None) is not None
-        and model.stop_reason_ == "max_epochs"
-        and model.n_iter_
-    ):
-        warnings.warn(
-            f"The loss was still falling after {model.n_iter_} rounds. Consider a larger max_iter.",
-            ConvergenceWarning,
-            stacklevel=3,
-        )
