@@ -1,5 +1,3 @@
-// Numbers the labels in one pass, where numpy.unique would sort them all.
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -8,12 +6,15 @@
 
 #include "arrays.hpp"
 #include "bindings.hpp"
+#include "evaluate/folds.hpp"
+#include "learn/batch.hpp"
 #include "rosenblatt/error.hpp"
 
 namespace rosenblatt::python {
 namespace {
 
-/// Gives equal keys equal numbers, in order of appearance. Returns where each first appears.
+/// Gives equal keys equal numbers in one pass, where numpy.unique would sort them all. The numbers
+/// are in order of appearance. Returns where each first appears.
 template <class Key, class KeyAt>
 std::vector<std::size_t> number_keys(std::span<Label> numbers, KeyAt key_at) {
     std::vector<std::size_t> firsts;
@@ -65,11 +66,24 @@ void renumber(nb::handle labels, nb::handle replacements) {
     }
 }
 
+nb::object hold_out(nb::handle labels, nb::handle weights, std::size_t classes, double share,
+                    const Options& options) {
+    const OptionalArray<const Label> numbers(labels);
+    const OptionalArray<const double> sizes(weights);
+    const Examples examples = {Dense<double>{{}, numbers.values.size()}, numbers.values,
+                               sizes.values};
+    check_labels(examples, classes);
+    return to_numpy(rows_to_hold_out(examples, classes, share, options.seed));
+}
+
 }  // namespace
 
 void bind_labels(nb::module_& module) {
+    using namespace nb::literals;
     module.def("number_labels", number_labels);
     module.def("renumber", renumber);
+    module.def("hold_out", hold_out, "labels"_a, "weights"_a.none(), "classes"_a, "share"_a,
+               "options"_a);
 }
 
 }  // namespace rosenblatt::python

@@ -64,7 +64,9 @@ class IncrementalEstimator(LinearEstimator):
             return float(on_dask().score(self, X, y, sample_weight=sample_weight))
         return super().score(X, y, sample_weight)
 
-    def _held_out(self, labels: _labels.Labels) -> NDArray[np.uintp] | None:
+    def _held_out(
+        self, options: _core.Options, labels: _labels.Labels, weights: Any
+    ) -> NDArray[np.uintp] | None:
         return None
 
     def _epoch_printer(self) -> Callable[[int, int, float], None] | None:
@@ -111,7 +113,8 @@ class IncrementalEstimator(LinearEstimator):
         start: Start,
     ) -> "_core._Report":
         self._begin_fit(options, start)
-        lesson = (matrix, labels, weights, self._held_out(labels), self._epoch_printer())
+        held_out = self._held_out(options, labels, weights)
+        lesson = (matrix, labels, weights, held_out, self._epoch_printer())
         report = self._teach(self._trainer, options, lesson, False)
         self._end_fit(report[1] * len(labels))
         return report

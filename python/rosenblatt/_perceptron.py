@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils._param_validation import Interval, StrOptions
 
+from . import _core
 from ._estimator import COMMON_CONSTRAINTS
 from ._incremental import IncrementalEstimator
 from ._labels import Labels
@@ -55,7 +56,7 @@ class Perceptron(IncrementalEstimator):
     early_stopping : bool, default=False
         Whether `tol` applies to the accuracy on held-out rows, and not to the loss.
     validation_fraction : float, default=0.1
-        The share of each class to hold out.
+        The share of each class to hold out, rounded up. A class keeps a row to learn from.
     n_iter_no_change : int, default=5
         See `tol`.
     class_weight : dict, "balanced" or None, default=None
@@ -219,15 +220,13 @@ class Perceptron(IncrementalEstimator):
             parameters.update(tol=plateau["tolerance"], n_iter_no_change=plateau["patience"])
         return parameters
 
-    def _held_out(self, labels: Labels) -> NDArray[np.uintp] | None:
+    def _held_out(
+        self, options: _core.Options, labels: Labels, weights: Any
+    ) -> NDArray[np.uintp] | None:
         if not self.early_stopping:
             return None
-        from sklearn.model_selection import StratifiedShuffleSplit  # slow to import
-
-        splitter = StratifiedShuffleSplit(
-            test_size=self.validation_fraction, random_state=self.random_state
-        )
-        return np.sort(next(splitter.split(labels, labels))[1]).astype(np.uintp)
+        share = float(self.validation_fraction)
+        return _core.hold_out(labels, weights, len(self.classes_), share, options)
 
     def _epoch_printer(self) -> Callable[[int, int, float], None] | None:
         return _print_epoch if self.verbose else None

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "evaluate/folds.hpp"
 #include "learn/random.hpp"
 #include "model/row_access.hpp"
 
@@ -76,26 +77,19 @@ Point Subject::values(std::size_t row) const {
 
 Sample sample_of(const Subject& subject, std::size_t most) {
     Sample sample;
-    std::vector<std::size_t> left(subject.classes.size() + 1);
-    subject.for_each_row([&](std::size_t row) { ++left[subject.label(row)]; });
-    sample.population = std::accumulate(left.begin(), left.end(), std::size_t{0});
-    const std::size_t fewest = std::min<std::size_t>(10, most / 4 / left.size());
+    const auto counts = rows_of_each_class(subject.examples, subject.classes.size() + 1);
+    sample.population = std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+    const std::size_t fewest = std::min<std::size_t>(10, most / 4 / counts.size());
     std::vector<std::size_t> wanted;
-    wanted.reserve(left.size());
+    wanted.reserve(counts.size());
     std::size_t so_far = 0;
     const auto quota = [&] { return so_far * most / std::max<std::size_t>(sample.population, 1); };
-    for (const std::size_t count : left) {
+    for (const std::size_t count : counts) {
         const std::size_t before = quota();
         so_far += count;
         wanted.push_back(std::min(count, std::max(fewest, quota() - before)));
     }
-    Random random(0, 0);
-    subject.for_each_row([&](std::size_t row) {
-        const std::size_t k = subject.label(row);
-        if (random.below(left[k]--) >= wanted[k]) return;
-        --wanted[k];
-        sample.rows.push_back(row);
-    });
+    sample.rows = choose_from_each_class(subject.examples, counts, wanted, Random(0, 0));
     return sample;
 }
 

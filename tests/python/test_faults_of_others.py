@@ -86,6 +86,11 @@ def test_weight_zero_is_as_if_absent(kind):
     assert same(with_batch.partial_fit(X, y), kind().partial_fit(X, y, [0, 1, 2]).partial_fit(X, y))
 
 
+def test_weight_zero_is_as_if_absent_for_early_stopping():
+    model = Perceptron(early_stopping=True).fit(X, y, sample_weight=np.arange(120) >= 20)
+    assert same(model, Perceptron(early_stopping=True).fit(X[20:], y[20:]))
+
+
 @both
 def test_batches_of_either_type_in_turn(kind):
     whole = X.round()

@@ -107,13 +107,30 @@ def test_large_noisy_data_stops_on_the_same_plateau(classes, parameters):
     assert np.array_equal(ours.coef_, theirs.coef_)
 
 
+def rows_learnt_from(y, **parameters):
+    """With no features and no bias to learn, every row that is visited causes an update."""
+    model = Perceptron(
+        early_stopping=True, fit_intercept=False, max_iter=1, tol=None, trace=True, **parameters
+    )
+    return sorted({step["row"] for step in model.fit(np.zeros((len(y), 1)), y).trace_})
+
+
+def test_early_stopping_holds_out_a_random_share_of_each_class():
+    y = np.repeat([0, 1, 2, 3], [100, 15, 2, 1])
+    draws = [rows_learnt_from(y, validation_fraction=0.07, random_state=s) for s in range(300)]
+    assert all(np.bincount(y[kept]).tolist() == [93, 13, 1, 1] for kept in draws)
+    assert np.bincount(np.concatenate(draws))[:100] / 300 == pytest.approx(0.93, abs=0.06)
+    with pytest.raises(ValueError, match="no class has two"):
+        rows_learnt_from([0, 1])
+
+
 @pytest.mark.parametrize("classes", [2, 3])
-def test_early_stopping_holds_out_the_same_rows(classes):
+def test_early_stopping_learns_as_the_original_does_from_the_rows_it_keeps(classes):
     X, y = make_classification(2_000, n_informative=8, n_classes=classes, random_state=1)
-    parameters = {"early_stopping": True, "shuffle": False, "tol": None, "max_iter": 3}
-    if classes > 2:  # With two, the original draws a seed from the generator before it splits.
-        theirs = Original(**parameters).fit(X, y)
-        assert np.array_equal(Perceptron(**parameters).fit(X, y).coef_, theirs.coef_)
+    parameters = {"shuffle": False, "tol": None, "max_iter": 3}
+    kept = rows_learnt_from(y)
+    ours = Perceptron(early_stopping=True, **parameters).fit(X, y)
+    assert np.array_equal(ours.coef_, Original(**parameters).fit(X[kept], y[kept]).coef_)
     epochs = [
         Perceptron(early_stopping=True, n_iter_no_change=n).fit(X, y).n_iter_ for n in (2, 20)
     ]
