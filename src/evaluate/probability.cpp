@@ -183,7 +183,8 @@ public:
         const std::size_t work = report.epochs * used_.size() * row_size_ * planes_;
         const bool affordable =
             !defaults_of(options_.algorithm).is_textbook() || work < 100'000'000;
-        const std::size_t enough_held_out = work < 20'000'000 ? 400 : 30;
+        // A temperature from n rows adds about 1/(2n) to the log loss.
+        const std::size_t enough_held_out = work < 20'000'000 ? 300 : 30;
         if (may_train && too_sure && affordable && has_folds() &&
             report.stop_reason != StopReason::interrupted) {
             while (folds_done_ < folds && sample_.size() < enough_held_out) add_fold(progress);
