@@ -8,6 +8,7 @@
 #include "model/prediction.hpp"
 #include "model_bytes.hpp"
 #include "rosenblatt/error.hpp"
+#include "rosenblatt/names.hpp"
 #include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
 #include "speller.hpp"
@@ -121,6 +122,8 @@ void bind_model(nb::module_& module) {
                  self.annotation = annotation;
                  return self;
              })
+        .def("algorithm",
+             [](const Model& self) { return std::string(name_of(self.options.algorithm)); })
         .def("temperature", [](const Model& self) { return self.temperature.value_or(0); })
         .def("is_linear",
              [](const Model& self) { return std::holds_alternative<LinearModel>(self.predictor); })

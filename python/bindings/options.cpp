@@ -18,6 +18,7 @@ void bind_options(nb::module_& module) {
              [](Options* self, const std::string& json) {
                  new (self) Options(resolve(options_from_json(json)));
              })
+        .def_ro("seed", &Options::seed)
         .def("to_json", [](const Options& self) { return to_json(self); })
         .def("for_call", [](Options self, std::uint64_t seed, unsigned threads,
                             std::vector<double> class_weights, bool balance, bool trace) {

@@ -1,5 +1,6 @@
 """What every fitted classifier here shares: its report, prediction, pictures, saving."""
 
+import json
 import os
 from typing import Any
 
@@ -24,9 +25,13 @@ REPORT = (
 )
 
 
-def plain(value: Any) -> Any:
-    """For JSON: a NumPy value as a Python one. A random generator has no such form."""
+def _plain(value: Any) -> Any:
+    """A NumPy value as a Python one. A random generator has no such form."""
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else None
+
+
+# json.dumps would make an encoder at each call.
+to_json = json.JSONEncoder(default=_plain, check_circular=False).encode
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -59,11 +64,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _annotation(self) -> dict[str, Any]:
         """What the model file needs beyond the model, for `load` to give this classifier back."""
-        times = self.classes_.dtype.kind in "mM"
+        own, times = self.__dict__, self.classes_.dtype.kind in "mM"
         return {
-            "classes": self.classes_.astype(np.int64) if times else self.classes_,
+            "classes": (self.classes_.astype(np.int64) if times else self.classes_).tolist(),
             "label_type": self.classes_.dtype.str,
-            "report": {name: getattr(self, name) for name in REPORT if hasattr(self, name)},
+            "report": {name: own[name] for name in REPORT if name in own},
         }
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -131,5 +136,6 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
         An existing file is replaced only once the new one is complete.
         """
-        check_is_fitted(self)
+        if "classes_" not in self.__dict__:  # The check takes longer than a small model's bytes.
+            check_is_fitted(self, "classes_")
         self._model_to_save().save(path)

@@ -1,6 +1,5 @@
 """What the estimators of numbers share: parameters, and the course of a fit."""
 
-import json
 import os
 from collections.abc import Callable
 from numbers import Integral, Real
@@ -14,7 +13,7 @@ from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _frames, _labels
-from ._classifier import Classifier, plain
+from ._classifier import Classifier, to_json
 from ._inputs import as_matrix, as_weights
 
 if TYPE_CHECKING:
@@ -135,7 +134,7 @@ class Estimator(Classifier):
             and (self.n_jobs is None or type(self.n_jobs) is int)
         ):
             self._validate_params()
-            options = _core.Options(json.dumps(self._core_options(), default=plain))
+            options = _core.Options(to_json(self._core_options()))
             if len(_checked) > 1000:
                 _checked.clear()
             if key:
@@ -234,10 +233,8 @@ class Estimator(Classifier):
             return model
         return model.named(
             [str(label) for label in self.classes_],
-            list(getattr(self, "feature_names_in_", ())),
-            json.dumps(
-                {**self._annotation(), "parameters": self._saved_parameters()}, default=plain
-            ),
+            list(self.__dict__.get("feature_names_in_", ())),
+            to_json({**self._annotation(), "parameters": self._saved_parameters()}),
             self.__dict__.get("temperature_", 0),
         )
 

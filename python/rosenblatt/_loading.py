@@ -36,15 +36,17 @@ def load(path: str | os.PathLike[str]) -> Any:
     array(['yes'], dtype='<U3')
     """
     model = _core.load(path)
-    options = json.loads(model.options.to_json())
-    kind = Estimator._for_algorithm(options["algorithm"])
+    kind = Estimator._for_algorithm(model.algorithm())
     saved = json.loads(model.annotation or "{}")
-    parameters = saved.get("parameters") or kind._parameters_for(options)
+    parameters = saved.get("parameters") or kind._parameters_for(
+        json.loads(model.options.to_json())
+    )
     if isinstance(parameters["class_weight"], list):
         parameters["class_weight"] = dict(parameters["class_weight"])
-    classifier: Classifier = kind(**parameters)
+    estimator = kind(**parameters)
+    classifier: Classifier = estimator
     if "table" in saved or any(taken != "number" for _, taken in _core.column_kinds(model)):
-        classifier = TableClassifier(kind(**parameters), **saved.get("table", {}))
+        classifier = TableClassifier(estimator, **saved.get("table", {}))
     else:
         classifier.n_features_in_ = model.columns()
         if names := model.column_names():

@@ -1,4 +1,3 @@
-import json
 import warnings
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -10,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _frames, _labels
 from ._averaged import AveragedPerceptron
-from ._classifier import Classifier, plain
+from ._classifier import Classifier, to_json
 from ._estimator import Estimator
 from ._inputs import as_weights
 
@@ -200,4 +199,4 @@ class TableClassifier(Classifier):
             "table": settings,
             "parameters": self._learner()._saved_parameters(),
         }
-        return self._model.annotated(json.dumps(annotation, default=plain))
+        return self._model.annotated(to_json(annotation))

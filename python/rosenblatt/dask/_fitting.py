@@ -1,7 +1,6 @@
 """The course of a fit on partitions: read, survey, deal if they differ, train, calibrate."""
 
 import copy
-import json
 from typing import Any, TypeVar
 
 import numpy as np
@@ -66,8 +65,7 @@ def fit(
     model.classes_, _ = model._find_classes(some_labels(summaries), None)
     options = _for_tasks(model, options)
     model._begin_fit(options)
-    seed = json.loads(options.to_json())["seed"]
-    data = _arrange(parts, summaries, model.classes_, seed, scheduler)
+    data = _arrange(parts, summaries, model.classes_, options.seed, scheduler)
     del parts  # If the rows were dealt, this frees the old partitions.
 
     mixer = train(model._trainer, options, data, model._epoch_printer())
