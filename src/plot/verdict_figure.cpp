@@ -234,6 +234,28 @@ private:
     std::size_t all_ringed_ = 0;
 };
 
+/// The inseparable pairs first, then the undecided, then those with the narrowest margins.
+std::vector<const Verdict*> hardest_pairs(std::vector<const Verdict*> pairs, std::size_t most) {
+    std::ranges::stable_sort(pairs, {}, [](const Verdict* pair) {
+        if (pair->separable != true) return pair->separable ? -2.0 : -1.0;
+        return pair->margin ? pair->margin->lower : 0.0;
+    });
+    pairs.resize(std::min(pairs.size(), most));
+    std::ranges::sort(pairs);
+    return pairs;
+}
+
+std::string pair_title(const Subject& subject, const Verdict& pair) {
+    const auto name = [&](Label label) {
+        return shortened(subject.classes[static_cast<std::size_t>(label)], 10, 1);
+    };
+    return fmt::format(R"("{}" and "{}": {})", name(pair.question.negative.value()),
+                       name(pair.question.positive),
+                       !pair.separable   ? "undecided"
+                       : *pair.separable ? "separable"
+                                         : "not separable");
+}
+
 }  // namespace
 
 Picture draw_verdicts(const Subject& subject, const std::vector<Verdict>& verdicts) {
@@ -242,21 +264,29 @@ Picture draw_verdicts(const Subject& subject, const std::vector<Verdict>& verdic
     constexpr std::size_t most_panels = 6;
     // One under another, since an image shrinks to the width of a phone.
     Figure whole = {usual_width, 0, "", "", {}};
-    std::size_t pairs = 0;
+    std::vector<const Verdict*> pairs;
     std::size_t separable = 0;
     for (const Verdict& verdict : verdicts) {
         if (!verdict.question.negative) continue;
+        pairs.push_back(&verdict);
         separable += verdict.separable == true ? 1U : 0U;
-        if (pairs++ >= most_panels) continue;
-        const Block panel = with_words(VerdictPanel(subject, verdict, most_points / 3).draw());
+    }
+    for (const Verdict* pair : hardest_pairs(pairs, most_panels)) {
+        Figure figure = VerdictPanel(subject, *pair, most_points / 3).draw();
+        figure.result.caption = pair_title(subject, *pair);
+        const Block panel = with_words(figure);
         whole.backdrop += moved_to({0, whole.height}, panel.markup);
         whole.height += panel.height;
     }
     whole.result.caption =
         fmt::format("Pairs of classes that a plane is shown to separate: {} of {}",
-                    grouped(separable), grouped(pairs));
-    if (pairs > most_panels)
-        whole.notes = {fmt::format("Showing the first {} pairs.", most_panels)};
+                    grouped(separable), grouped(pairs.size()));
+    if (pairs.size() > most_panels) {
+        whole.notes = {fmt::format(
+            "Showing {} pairs: any that aren't shown to be separable, then those with the "
+            "narrowest margins found.",
+            most_panels)};
+    }
     return std::make_shared<Figure>(std::move(whole));
 }
 

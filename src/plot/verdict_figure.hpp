@@ -7,7 +7,7 @@
 namespace rosenblatt::plot {
 
 /// The two sides' hulls, with the margin between them or the witness that they overlap. Of several
-/// questions, the first few pairs of classes get a panel each. The rows must be unscaled.
+/// questions, the hardest pairs of classes get a panel each. The rows must be unscaled.
 Picture draw_verdicts(const Subject& subject, const std::vector<Verdict>& verdicts);
 
 }  // namespace rosenblatt::plot

@@ -131,9 +131,24 @@ def test_the_witness_lies_in_both_hulls(features):
 
 def test_each_pair_of_classes_has_a_panel():
     titles = draw("separable", IRIS).texts("title")
-    assert [title.split()[0] for title in titles] == ["Pairs", "Separable,", "Separable,", "Not"]
-    assert "first 6 pairs" in draw("separable", blobs(5, 2)[0]).notes
+    assert titles == [
+        "Pairs of classes that a plane is shown to separate: 2 of 3",
+        '"setosa" and "versicolor": separable',
+        '"setosa" and "virginica": separable',
+        '"versicolor" and "virginica": not separable',
+    ]
     assert draw("separable", IRIS, *OVERLAP, "--work", 1).texts("title") == ["Undecided"]
+
+
+def test_of_many_pairs_the_hardest_have_the_panels():
+    data = blobs(6, 2)[0]
+    pairs = sorted(ask("separable", data)["questions"][:15], key=lambda q: q.get("margin") or 0)
+    assert not pairs[0]["separable"]
+    assert pairs[5]["separable"]
+    picture = draw("separable", data)
+    shown = {title.split(":")[0] for title in picture.texts("title")[1:]}
+    assert shown == {f'"{pair["negative"]}" and "{pair["positive"]}"' for pair in pairs[:6]}
+    assert "Showing 6 pairs" in picture.notes
 
 
 @pytest.mark.parametrize("options", [SEPALS, (), ("--kernel", "rbf")])
