@@ -130,7 +130,12 @@ std::string confusion(const Evaluation& evaluation, std::string_view rows) {
     const auto name = [&](std::size_t k) {
         return k < known ? escaped(shortened(evaluation.classes[k], 11, 1)) : "(others)";
     };
-    std::string markup = "<thead><tr><th>true&nbsp;↓ predicted&nbsp;→</th>";
+    // Among many columns, a name that is wider than a count is set on its side.
+    const auto is_long = [](const std::string& text) { return display_width(printable(text)) > 3; };
+    const bool turns =
+        known > 5 && std::ranges::any_of(std::span(evaluation.classes).first(shown), is_long);
+    std::string markup = fmt::format("<thead{}><tr><th>true&nbsp;↓<br>predicted →</th>",
+                                     turns ? R"( class="turned")" : "");
     for (std::size_t k = 0; k < shown; ++k) markup += "<th><span>" + name(k) + "</span></th>";
     markup += "<th>precision</th><th>recall</th></tr></thead><tbody>";
     for (std::size_t k = 0; k < (known > most ? most : evaluation.confusion.size()); ++k) {

@@ -192,6 +192,14 @@ def test_names_stay_text_and_fit_a_narrow_screen(page):
     assert 0 <= min(spans) < max(spans) <= 360
 
 
+def test_ten_digits_stand_upright_and_fit_a_narrow_screen(page):
+    page.set_viewport_size({"width": 360, "height": 640})
+    show(page, "train", write("digits.csv", "".join(f"{i % 10},{i % 10}\n" for i in range(1500))))
+    last = page.locator("#confusion thead span").last
+    assert last.evaluate("name => getComputedStyle(name).writingMode") == "horizontal-tb"
+    assert last.evaluate("name => name.getBoundingClientRect().right") <= 360 - 16
+
+
 def test_the_animation_shows_one_update_at_a_time(page):
     words = "train", IRIS, *SEPALS, "--algorithm", "primal", "--scale", "auto", "--trace"
     trace = ask(*words, "--plot", "moving.svg", "--animate")["trace"]
