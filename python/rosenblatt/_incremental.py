@@ -168,12 +168,14 @@ class IncrementalEstimator(LinearEstimator):
         The first call needs `classes`: every label that any batch will have. A batch that is
         refused leaves the model as it was.
         """
-        self._all_or_nothing(self._learn_batch, X, y, classes, sample_weight)
+        if "classes_" in self.__dict__:  # A later batch sets nothing until it has been learnt.
+            self._learn_batch(X, y, classes, sample_weight, False)
+        else:
+            self._all_or_nothing(self._learn_batch, X, y, classes, sample_weight, True)
         return self
 
-    def _learn_batch(self, X: Any, y: Any, classes: Any, sample_weight: Any) -> None:
+    def _learn_batch(self, X: Any, y: Any, classes: Any, sample_weight: Any, first: bool) -> None:
         own, options = self.__dict__, self._checked_options()
-        first = "classes_" not in own
         known = self._classes_for_batch(classes, first)
         matrix, rows, columns = as_matrix(self, X, first)
         weights = as_weights(sample_weight, rows)
