@@ -59,7 +59,7 @@ std::string Scatter::rings_around(const std::vector<std::size_t>& rows) const {
 }
 
 Key Scatter::class_key(std::size_t label) const {
-    return {marker(label, {}, 6),
+    return {marker(subject.style_of(label), {}, 6),
             label < subject.classes.size() ? subject.classes[label] : "(other labels)"};
 }
 
@@ -84,7 +84,7 @@ Figure Scatter::figure(Figure::Frame result, const std::vector<Key>& keys) const
     for (std::size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random.below(i)]);
     std::string points;
     for (const std::size_t row : order) {
-        points += marker(subject.label(row), pixel_of(row), radius,
+        points += marker(subject.style_of(subject.label(row)), pixel_of(row), radius,
                          fmt::format("row {}", row + subject.first_row));
         points += '\n';
     }

@@ -28,6 +28,7 @@ public:
             weights_[row] = all.label(row) == sides_[0] || all.label(row) == sides_[1] ? 1 : 0;
         });
         subject_.examples.weights = weights_;
+        if (colour_of(sides_[0]) == colour_of(sides_[1])) subject_.restyled = sides_[1];
         require_fit();
         if (verdict.separable == true) find_nearest_rows();
         for (const WitnessRow& member : verdict.witness) ringed_.push_back(member.row);
@@ -57,7 +58,8 @@ public:
         std::vector<Key> keys;
         for (std::size_t side = 0; side < 2; ++side) {
             if (hulls[side].empty()) continue;
-            frame.under += hull_markup(scatter.chart.pixels(hulls[side]), colour_of(sides_[side]));
+            frame.under += hull_markup(scatter.chart.pixels(hulls[side]),
+                                       colour_of(subject_.style_of(sides_[side])));
             keys.push_back(scatter.class_key(sides_[side]));
         }
         frame.over = scatter.rings_around(ringed_);

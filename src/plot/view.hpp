@@ -21,11 +21,14 @@ struct Subject {
     Examples examples;
     /// What the reader calls the first row: 1 in a file, and 0 in an array.
     std::size_t first_row = 1;
+    /// A class that takes the next one's marker, since its own colour is in use.
+    std::size_t restyled = SIZE_MAX;
 
     [[nodiscard]] std::size_t features() const { return column_count(examples.rows); }
     [[nodiscard]] std::size_t label(std::size_t row) const {
         return static_cast<std::size_t>(examples.labels[row]);
     }
+    [[nodiscard]] std::size_t style_of(std::size_t k) const { return k == restyled ? k + 1 : k; }
     /// Calls visit(row) for each row that isn't left out.
     void for_each_row(auto visit) const {
         for (std::size_t row = 0; row < examples.labels.size(); ++row) {

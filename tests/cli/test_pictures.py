@@ -151,6 +151,16 @@ def test_of_many_pairs_the_hardest_have_the_panels():
     assert "Showing 6 pairs" in picture.notes
 
 
+def test_the_two_classes_of_a_panel_differ_in_colour():
+    rows = "".join(f"{k % 7 * 10 + i},{i},{k}\n" for k in range(8) for i in range(2))
+    picture = draw("separable", write("rows", rows))
+    assert '"0" and "7": not separable' in picture.texts("title")
+    hulls = np.reshape([hull.get("fill") for hull in picture.all("hull")], (6, 2))
+    for (one, other), points in zip(hulls, picture.all("points"), strict=True):
+        assert one != other
+        assert {point.get("fill") for point in points} == {one, other}
+
+
 @pytest.mark.parametrize("options", [SEPALS, (), ("--kernel", "rbf")])
 def test_no_epochs_draw_the_points_alone(options):
     picture = draw("train", IRIS, *options, "--epochs", 0)
