@@ -46,6 +46,18 @@ void move_to_another_core([[maybe_unused]] std::jthread& thread) {
 #endif
 }
 
+/// A thread that is queued behind other work would keep its parent waiting for milliseconds, only
+/// to find nothing left to do. On the parent's core it ends as soon as the parent waits.
+void move_to_this_core([[maybe_unused]] std::jthread& thread) {
+#ifdef __linux__
+    const int here = sched_getcpu();
+    if (here < 0) return;
+    cpu_set_t only = {};
+    CPU_SET(static_cast<std::size_t>(here), &only);
+    pthread_setaffinity_np(thread.native_handle(), sizeof only, &only);
+#endif
+}
+
 double seconds_on(clockid_t clock) {
     timespec time = {};
     clock_gettime(clock, &time);
@@ -91,16 +103,20 @@ void parallel_for(std::size_t count, unsigned threads,
             }
         }
     };
-    {
-        std::mutex starting;
+    if (const std::size_t wanted = std::min<std::size_t>(threads, count); wanted <= 1) {
+        work(0);
+    } else {
+        std::mutex moving;
+        std::vector<std::atomic<bool>> has_begun(wanted);
         std::vector<std::jthread> helpers;
-        std::unique_lock lock(starting);
-        for (unsigned worker = 1; worker < std::min<std::size_t>(threads, count); ++worker) {
+        std::unique_lock lock(moving);
+        for (unsigned worker = 1; worker < wanted; ++worker) {
             try {
                 move_to_another_core(helpers.emplace_back([&, worker] {
+                    has_begun[worker] = true;
                     work(worker);
                     // A thread that has ended can't be told from the caller when it is moved.
-                    const std::scoped_lock wait(starting);
+                    const std::scoped_lock wait(moving);
                 }));
             } catch (const std::system_error&) {
                 break;  // The threads that did start share the work.
@@ -108,6 +124,10 @@ void parallel_for(std::size_t count, unsigned threads,
         }
         lock.unlock();
         work(0);
+        lock.lock();
+        for (std::size_t i = 0; i < helpers.size(); ++i) {
+            if (!has_begun[i + 1]) move_to_this_core(helpers[i]);
+        }
     }
     if (failure) std::rethrow_exception(failure);
 }
