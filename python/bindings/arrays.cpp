@@ -79,8 +79,7 @@ PlanesArgument::PlanesArgument(nb::handle weights, nb::handle bias)
 LinearModel PlanesArgument::copy() const {
     return std::visit(
         [&](auto weights) -> LinearModel {
-            return {std::vector(weights.begin(), weights.end()),
-                    {view_.bias.begin(), view_.bias.end()}};
+            return {large_copy(weights), {view_.bias.begin(), view_.bias.end()}};
         },
         view_.weights);
 }

@@ -10,6 +10,7 @@
 
 #include "learn/learners.hpp"
 #include "learn/linear_learner.hpp"
+#include "model/plain_score.hpp"
 
 namespace rosenblatt {
 namespace {

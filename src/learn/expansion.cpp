@@ -43,8 +43,7 @@ Expansion<T>::Expansion(const Batch& batch, std::size_t planes, bool learns_bias
         throw InputError("this learner takes at most 4 billion rows");
     const std::size_t room = planes * support_.features + value_count(batch.rows());
     support_.rows.reserve(batch.size() + planes);
-    values_.reserve(room);
-    prefer_huge_pages(values_.data(), room * sizeof(T));
+    values_ = with_room_for<T>(room);
     if (sparse_) indices_ = Buffer<std::uint32_t>(room);
 }
 
@@ -137,12 +136,8 @@ KernelModel Expansion<T>::finish(const Kernel& kernel, Vote vote, bool joint,
     const std::size_t count = support_.size();
     const std::size_t entries = offsets_[count];
     values_.resize(entries);
-    if (2 * entries < values_.capacity()) {
-        auto exact = large_vector<T>(entries);
-        std::ranges::copy(values_, exact.begin());
-        values_ = std::move(exact);
-    }
-    support_.values = std::move(values_);
+    support_.values =
+        2 * entries < values_.capacity() ? large_copy<T>(values_) : std::move(values_);
     support_.squared_norms.assign(squared_norms_.data(), squared_norms_.data() + count);
     if (sparse_) {
         support_.indices.assign(indices_.data(), indices_.data() + entries);

@@ -22,11 +22,14 @@ constexpr auto learner_calls(std::index_sequence<places...> /*all*/) {
 }
 
 Learnt learn_resumable(const Task& task) {
-    LinearLearner learner(task.features(), task.classes, task.options);
-    learner.rely_on_rows();
-    Report report = learner.fit(task.batch, task.progress);
-    if (!task.keeps_state) return {learner.model(), std::move(report)};
-    return {learner.model(), std::move(report), learner.state()};
+    std::optional<LinearLearner> learner(std::in_place, task.features(), task.classes,
+                                         task.options);
+    learner->rely_on_rows();
+    Report report = learner->fit(task.batch, task.progress);
+    if (!task.keeps_state) return {learner->model(), std::move(report)};
+    TrainingState state = learner->state();
+    learner.reset();  // Its weights would be a third copy.
+    return {model_from(state, task.options.threads), std::move(report), std::move(state)};
 }
 
 Learnt run_learner(const Examples& examples, std::size_t classes, const Options& options,

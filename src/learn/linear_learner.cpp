@@ -179,11 +179,7 @@ void LinearLearner::set_options(Options options) {
 }
 
 LinearModel LinearLearner::model() const {
-    try {
-        return inspect([](const auto& weights) { return weights.model(); });
-    } catch (const NotFinite&) {
-        throw InputError("the numbers are so large that their mean overflowed; scale them down");
-    }
+    return inspect([](const auto& weights) { return weights.model(); });
 }
 
 TrainingState LinearLearner::state() const {

@@ -25,6 +25,7 @@
 #include "learn/exact_sum.hpp"
 #include "learn/pass.hpp"
 #include "model/learners.hpp"
+#include "model/plain_score.hpp"
 #include "rosenblatt/error.hpp"
 
 namespace rosenblatt {

@@ -1,11 +1,54 @@
 #include "learn/update_sums.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "rosenblatt/error.hpp"
+#include "simd/kernels.hpp"
 #include "simd/lookahead.hpp"
 #include "support/parallel.hpp"
 
 namespace rosenblatt {
+namespace {
+
+constexpr std::size_t sums_per_thread = std::size_t{1} << 17U;
+
+}  // namespace
+
+void take_mean(LinearModel& last, std::size_t plane, const PlaneHistory& history) {
+    // Once an epoch is clean w never changes again, so w itself is the limit of the mean.
+    if (history.is_separated || history.visits == 0) return;
+    const auto visits = static_cast<double>(history.visits);
+    const std::span<const double> u = history.sums;
+    const bool is_finite = std::visit(
+        [&]<class T>(std::vector<T>& weights) {
+            T* w = &weights[plane * u.size()];
+            for (std::size_t j = 0; j < u.size(); ++j) w[j] = static_cast<T>(w[j] - u[j] / visits);
+            return simd::element_kernels<T>().all_finite({w, u.size()});
+        },
+        last.weights);
+    last.bias[plane] -= history.bias_sum / visits;
+    if (!is_finite || !std::isfinite(last.bias[plane]))
+        throw InputError("the numbers are so large that their mean overflowed; scale them down");
+}
+
+LinearModel model_from(const TrainingState& state, unsigned threads) {
+    LinearModel model = std::visit(
+        [&](const auto& last) {
+            return LinearModel{large_copy(std::span(last)), state.last.bias};
+        },
+        state.last.weights);
+    const std::span<const double> sums = state.weight_sums;
+    if (sums.empty()) return model;
+    const std::size_t features = model.features();
+    parallel_for(model.planes(), threads_for(sums.size(), sums_per_thread, threads),
+                 [&](std::size_t k, unsigned /*worker*/) {
+                     take_mean(model, k,
+                               {sums.subspan(k * features, features), state.bias_sums[k],
+                                state.visits[k], state.separated[k] != 0});
+                 });
+    return model;
+}
 
 template <class T>
 UpdateSums<T>::UpdateSums(std::size_t planes, std::size_t features, unsigned threads)
@@ -66,7 +109,7 @@ void UpdateSums<T>::add_waiting(std::size_t plane, double* sums) const {
 template <class T>
 void UpdateSums<T>::read_each(
     const std::function<void(std::size_t, std::span<const double>)>& read) const {
-    const unsigned threads = threads_for(values_.size(), 1U << 17U, threads_);
+    const unsigned threads = threads_for(values_.size(), sums_per_thread, threads_);
     std::vector<std::vector<double>> scratch(threads);
     parallel_for(planes_.size(), threads, [&](std::size_t k, unsigned worker) {
         const auto settled = values_.view().subspan(k * stride_, features_);

@@ -11,9 +11,22 @@
 #include <vector>
 
 #include "model/weight_layout.hpp"
-#include "rosenblatt/rows.hpp"
+#include "rosenblatt/linear_model.hpp"
 
 namespace rosenblatt {
+
+struct PlaneHistory {
+    std::span<const double> sums;
+    double bias_sum;
+    std::uint64_t visits;
+    bool is_separated;
+};
+
+/// Turns one of the planes into its mean. Throws InputError if that overflows.
+void take_mean(LinearModel& last, std::size_t plane, const PlaneHistory& history);
+
+/// The state's last weights or, if it has sums, their mean.
+LinearModel model_from(const TrainingState& state, unsigned threads);
 
 /// u for each plane. Different threads may work on different planes.
 template <class T>

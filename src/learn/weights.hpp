@@ -1,12 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <optional>
 #include <vector>
 
 #include "learn/update_sums.hpp"
-#include "model/plain_score.hpp"
 #include "model/planes.hpp"
 #include "rosenblatt/options.hpp"
 
@@ -67,21 +65,13 @@ struct Weights {
         return state;
     }
 
-    /// The last weights or their mean. Once an epoch is clean w never changes again, so w itself is
-    /// the limit of the mean.
+    /// The last weights, or their mean.
     [[nodiscard]] LinearModel model() const {
         LinearModel model;
         copy_last_to(model);
         if (!sums) return model;
         sums->read_each([&](std::size_t k, std::span<const double> u) {
-            if (separated[k] != 0 || visits[k] == 0) return;
-            const auto count = static_cast<double>(visits[k]);
-            T* w = &std::get<std::vector<T>>(model.weights)[k * u.size()];
-            for (std::size_t j = 0; j < u.size(); ++j) w[j] = static_cast<T>(w[j] - u[j] / count);
-            model.bias[k] -= bias_sums[k] / count;
-            if (!simd::element_kernels<T>().all_finite({w, u.size()}) ||
-                !std::isfinite(model.bias[k]))
-                throw NotFinite();
+            take_mean(model, k, {u, bias_sums[k], visits[k], separated[k] != 0});
         });
         return model;
     }

@@ -58,13 +58,26 @@ Buffer<T> resident_buffer(std::size_t size) {
     return buffer;
 }
 
-/// A zeroed vector that is quick to make even when it is large.
+/// These three are quick to fill even when they are large.
 template <class T>
-std::vector<T> large_vector(std::size_t size) {
+std::vector<T> with_room_for(std::size_t size) {
     std::vector<T> result;
     result.reserve(size);
     prefer_huge_pages(result.data(), size * sizeof(T));
+    return result;
+}
+
+template <class T>
+std::vector<T> large_vector(std::size_t size) {
+    std::vector<T> result = with_room_for<T>(size);
     result.resize(size);
+    return result;
+}
+
+template <class T>
+std::vector<T> large_copy(std::span<const T> values) {
+    std::vector<T> result = with_room_for<T>(values.size());
+    result.assign(values.begin(), values.end());
     return result;
 }
 
