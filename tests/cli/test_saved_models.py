@@ -15,6 +15,7 @@ DATA = {
     "sparse": "sparse.svm",
     "pixels": "pixels.idx",
     "parcels": "parcels.csv",
+    "wide": "wide.svm",
 }
 
 
@@ -30,6 +31,13 @@ def test_a_saved_model_gives_its_saved_predictions(model):
         assert label == saved_label
         assert [*map(float, numbers)] == pytest.approx([*map(float, saved_numbers)], 1e-4, 1e-5)
     assert {row[0] for row in saved} <= set(ask("show", model)["classes"])
+
+
+@pytest.mark.parametrize("name", ["loans", "sparse", "wide"])
+def test_a_saved_state_gives_the_saved_mean(name):
+    model, data = FOLDER / f"{name}-averaged.model", FOLDER / DATA[name]
+    run("train", data, "--resume", model, "--epochs", 0, "-o", "again")
+    assert ask("show", "again")["weights"] == ask("show", model)["weights"]
 
 
 def test_every_learner_has_a_saved_model():
