@@ -2,8 +2,6 @@
 
 #include <nanobind/nanobind.h>
 
-#include <algorithm>
-
 #include "rosenblatt/learn.hpp"
 #include "rosenblatt/model.hpp"
 
@@ -11,8 +9,7 @@ namespace rosenblatt::python {
 
 /// A model of a plain matrix. Python knows the names, and gives them when it saves.
 inline Model unnamed_model(Learnt learnt, const Options& options) {
-    Classes classes = {
-        std::vector<std::string>(std::max<std::size_t>(2, plane_count(learnt.predictor)))};
+    Classes classes = {std::vector<std::string>(class_count(plane_count(learnt.predictor)))};
     return {plain_schema(feature_count(learnt.predictor)),
             std::move(classes),
             std::move(learnt.predictor),

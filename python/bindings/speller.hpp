@@ -18,7 +18,7 @@ public:
           spelt_(spelling[1]),
           labels_(labels),
           item_size_(spelt_.values.size() / std::max<std::size_t>(1, labels.size())) {
-        if (classes_.values.size() < std::max<std::size_t>(2, planes) * item_size_)
+        if (classes_.values.size() < class_count(planes) * item_size_)
             throw InputError("coef_ has more planes than classes_ has classes");
     }
 

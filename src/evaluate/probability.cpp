@@ -25,7 +25,7 @@ namespace {
 /// Of each row of scores. One plane competes with a score of zero.
 void softmax(std::span<const double> scores, std::size_t planes, double sharpness,
              double* chances) {
-    const std::size_t classes = std::max<std::size_t>(2, planes);
+    const std::size_t classes = class_count(planes);
     const std::size_t rows = scores.size() / planes;
     for (std::size_t i = 0; i < rows; ++i) {
         const double* own = &scores[i * planes];
@@ -82,7 +82,7 @@ public:
 
 private:
     [[nodiscard]] std::pair<double, double> derivatives(double sharpness, double typical) const {
-        const std::size_t classes = std::max<std::size_t>(2, planes_);
+        const std::size_t classes = class_count(planes_);
         const double doubt = 1 / static_cast<double>(rows_.size() + 2);
         const double to_others = doubt / static_cast<double>(classes - 1);
         const double unit = 1 / typical;
@@ -139,7 +139,7 @@ public:
         : examples_(examples),
           options_(options),
           planes_(planes),
-          classes_(std::max<std::size_t>(2, planes)),
+          classes_(class_count(planes)),
           row_size_(1 + value_count(examples.rows) /
                             std::max<std::size_t>(1, row_count(examples.rows))),
           most_(std::clamp<std::size_t>(std::min(40'000 / planes, 4'000'000 / row_size_), 2'000,
@@ -257,7 +257,7 @@ double train_and_calibrate(const std::function<Trained()>& train, const Examples
 
 std::vector<double> probabilities(std::span<const double> scores, std::size_t planes,
                                   double temperature) {
-    const std::size_t classes = std::max<std::size_t>(2, planes);
+    const std::size_t classes = class_count(planes);
     std::vector<double> chances(scores.size() / planes * classes);
     softmax(scores, planes, 1 / temperature, chances.data());
     return chances;

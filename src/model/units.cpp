@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/planes_of.hpp"
 #include "rosenblatt/error.hpp"
 
 namespace rosenblatt {
@@ -19,11 +20,6 @@ LinearModel converted(const LinearModel& planes, Convert convert) {
         convert(std::span(weights).subspan(k * planes.features(), planes.features()), bias[k]);
     }
     return {std::move(weights), std::move(bias)};
-}
-
-const LinearModel& planes_of(const Model& model) {
-    if (const auto* linear = std::get_if<LinearModel>(&model.predictor)) return *linear;
-    throw InputError("this model isn't linear, so it has no weights");
 }
 
 }  // namespace

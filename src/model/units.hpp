@@ -20,6 +20,10 @@ public:
         return (value - features_[feature].center) / features_[feature].scale;
     }
 
+    [[nodiscard]] double decode(std::size_t feature, double value) const {
+        return value * features_[feature].scale + features_[feature].center;
+    }
+
     void to_file(std::span<double> weights, double& bias) const;
     [[nodiscard]] LinearModel from_file(const LinearModel& planes) const;
 

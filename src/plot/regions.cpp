@@ -37,7 +37,7 @@ public:
           planes_(scores.size() / mesh.nodes.size()),
           width_(mesh.columns + 2),
           winners_(width_ * (mesh.rows + 2), nobody),
-          links_(std::max<std::size_t>(2, planes_)) {
+          links_(class_count(planes_)) {
         for (std::size_t node = 0; node < mesh.nodes.size(); ++node)
             winners_[(node / mesh.columns + 1) * width_ + node % mesh.columns + 1] =
                 winner(scores, node);

@@ -10,33 +10,26 @@
 #include "evaluate/folds.hpp"
 #include "learn/random.hpp"
 #include "model/row_access.hpp"
+#include "model/units.hpp"
 
 namespace rosenblatt::plot {
 namespace {
 
-/// Each feature as a column of its own.
-std::vector<Column> features_as_columns(const Schema& schema) {
-    std::vector<Column> features;
-    const std::vector<std::string> names = feature_names(schema);
-    if (const auto* indexed = std::get_if<IndexedSchema>(&schema)) {
-        for (const double divisor : indexed->divisors) {
-            features.push_back(
-                {.name = "feature " + names[features.size()], .scale = divisor != 0 ? divisor : 1});
+/// For each feature.
+std::vector<Axis> axes_of(const Schema& schema) {
+    const auto* table = std::get_if<TableSchema>(&schema);
+    std::vector<Axis> axes;
+    for (const std::string& name : feature_names(schema))
+        axes.push_back({table != nullptr ? name : "feature " + name, Ticks::numbers});
+    if (table == nullptr) return axes;
+    std::size_t feature = 0;
+    for (const Column& column : table->columns) {
+        for (std::size_t i = 0; i < column.features(); ++i, ++feature) {
+            if (column.kind == ColumnKind::date) axes[feature].ticks = Ticks::dates;
+            if (column.kind == ColumnKind::category) axes[feature].ticks = Ticks::whole_numbers;
         }
-        return features;
     }
-    for (const Column& column : std::get<TableSchema>(schema).columns) {
-        for (std::size_t i = 0; i < column.features(); ++i)
-            features.push_back(
-                {names[features.size()], 0, column.kind, column.center, column.scale});
-    }
-    return features;
-}
-
-Axis axis_of(const Column& feature) {
-    return {feature.name, feature.kind == ColumnKind::date       ? Ticks::dates
-                          : feature.kind == ColumnKind::category ? Ticks::whole_numbers
-                                                                 : Ticks::numbers};
+    return axes;
 }
 
 double inner(std::span<const double> a, std::span<const double> b) {
@@ -94,15 +87,14 @@ Sample sample_of(const Subject& subject, std::size_t most) {
 }
 
 View feature_view(const Subject& subject) {
-    const std::vector<Column> features = features_as_columns(subject.schema);
-    const bool is_line = features.size() == 1;
-    const auto place = [subject, features, is_line](std::size_t row) {
+    const std::vector<Axis> axes = axes_of(subject.schema);
+    const bool is_line = axes.size() == 1;
+    const auto place = [subject, units = Units(subject.schema), is_line](std::size_t row) {
         const auto [x, y] = subject.values(row);
-        return Point{x * features[0].scale + features[0].center,
-                     is_line ? -static_cast<double>(subject.label(row))
-                             : y * features[1].scale + features[1].center};
+        return Point{units.decode(0, x),
+                     is_line ? -static_cast<double>(subject.label(row)) : units.decode(1, y)};
     };
-    return {axis_of(features[0]), is_line ? Axis{"", Ticks::none} : axis_of(features[1]), place};
+    return {axes[0], is_line ? Axis{"", Ticks::none} : axes[1], place};
 }
 
 // By power iteration, for as long as a tenth of a second's work allows.
@@ -143,8 +135,7 @@ Direction main_direction(const Subject& subject, const Sample& sample,
     std::string title =
         inner(avoided, avoided) == 0 ? "main direction" : "main remaining direction";
     if (const std::size_t j = largest_of(direction); direction[j] * direction[j] > 0.6) {
-        title += fmt::format(" (mostly {})",
-                             shortened(features_as_columns(subject.schema)[j].name, 140, 16));
+        title += fmt::format(" (mostly {})", shortened(axes_of(subject.schema)[j].title, 140, 16));
     }
     const double offset = -inner(mean, direction);
     return {std::move(title), std::move(direction), offset};
