@@ -41,6 +41,8 @@ std::string worded(const Advice& advice) {
                    column_argument(advice);
         case Remedy::date_order:
             return "give the order of the dates with --dates dmy or --dates mdy";
+        case Remedy::fewer_classes:
+            return "choose among them with --classes or --positive";
         case Remedy::stream:
             return "train needs far less with --stream, which averaged and primal can do";
         case Remedy::fewer_folds:

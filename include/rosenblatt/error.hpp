@@ -20,6 +20,7 @@ enum class Remedy : std::uint8_t {
     label_or_predict,  ///< that, or a job that needs no labels
     categorical,       ///< DataOptions::categorical, for the advice's column
     date_order,        ///< DataOptions::day_first
+    fewer_classes,     ///< DataOptions::classes or DataOptions::positive
     stream,            ///< Course::stream
     fewer_folds,       ///< the folds of cross_validate
     model_as_model,    ///< the same file, where a model is expected

@@ -39,6 +39,8 @@ struct Predictions {
     std::vector<Explanation> explanations = {};
     /// Each has its name, and then its text in each row.
     std::vector<std::vector<std::string>> kept = {};
+    /// The one of the reading's notes that tells of values that training didn't meet, if any.
+    std::string unseen_note = {};
 };
 
 /// How `train` goes about it.

@@ -31,6 +31,8 @@ std::string in_pythons_terms(const Advice& advice) {
                    "]";
         case Remedy::date_order:
             return "give the order of the dates with day_first=True or day_first=False";
+        case Remedy::fewer_classes:
+            return "ask about the rows of some of them, or about one against the rest";
         default:
             return "";
     }

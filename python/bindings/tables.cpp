@@ -32,7 +32,7 @@ nb::tuple train_on_frame(const nb::tuple& columns, const Options& options,
                           training.evaluation.reading.notes);
 }
 
-/// Returns (labels, scores, notes).
+/// Returns (labels, scores, the note on unseen values).
 nb::tuple predict_frame(const Model& model, const nb::tuple& columns, std::optional<bool> day_first,
                         unsigned threads) {
     Frame frame(columns);
@@ -44,7 +44,7 @@ nb::tuple predict_frame(const Model& model, const nb::tuple& columns, std::optio
     }();
     const std::size_t rows = found.labels.size();
     return nb::make_tuple(to_numpy(std::move(found.labels)),
-                          to_numpy(std::move(found.scores), rows), found.reading.notes);
+                          to_numpy(std::move(found.scores), rows), found.unseen_note);
 }
 
 /// (name, kind) for each column of a table that the model uses.

@@ -1,7 +1,6 @@
 """Hands a pandas or polars frame to the core's encoder, which reads it as it would a CSV file."""
 
 import warnings
-from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -14,8 +13,6 @@ from ._inputs import compact
 # Numbers, or each row's place among some texts, with −1 for a missing value.
 Column = NDArray[np.float64] | tuple[NDArray[np.int32], list[str]]
 Frame = tuple[list[str], list[Column], int]
-
-advice_for_python = nullcontext
 
 
 def is_frame(X: Any) -> bool:
@@ -78,8 +75,7 @@ def coded_categories(X: Any) -> list[int]:
 def predict(
     model: _core.Model, X: Any, day_first: bool | None, threads: int
 ) -> tuple[_labels.Labels, NDArray[np.float64]]:
-    labels, scores, notes = _core.predict_frame(model, as_frame(X), day_first, threads)
-    for note in notes:
-        if "unseen" in note:
-            warnings.warn(note, stacklevel=4)
+    labels, scores, unseen = _core.predict_frame(model, as_frame(X), day_first, threads)
+    if unseen:
+        warnings.warn(unseen, stacklevel=4)
     return labels, scores

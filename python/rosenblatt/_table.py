@@ -152,8 +152,7 @@ class TableClassifier(Classifier):
         )
         frame = [*names, *added] if names else [], [*columns, *added.values()], rows
         options = learner._options_for_call(learner._checked_options(), classes)
-        with _frames.advice_for_python():
-            model, report, self.notes_ = _core.train_on_frame(frame, options, settings)
+        model, report, self.notes_ = _core.train_on_frame(frame, options, settings)
 
         self.classes_, self.n_features_in_ = classes, len(columns)
         self.__dict__.pop("feature_names_in_", None)

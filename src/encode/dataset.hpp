@@ -34,6 +34,10 @@ struct Dataset {
     TextMap unknown_labels;
     std::string format;
     std::vector<std::string> notes;
+    /// The one of them that tells of values that training didn't meet, if any.
+    std::string unseen_note;
+
+    void note_unseen(std::string note) { notes.push_back(unseen_note = std::move(note)); }
 
     /// The weights, with 0 also for the rows that aren't chosen.
     [[nodiscard]] std::vector<double> weights_of(RowChoice chosen) const {

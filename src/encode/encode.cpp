@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "encode/indexed.hpp"
+#include "encode/magnitudes.hpp"
 #include "encode/table_rows.hpp"
 #include "encode/table_schema.hpp"
 #include "io/numbers.hpp"
@@ -109,8 +110,8 @@ Encoding learn_indexed(const Pieces& pieces, const DataOptions& options, const N
     if (!options.label.empty() || !options.weight.empty() || !options.categorical.empty() ||
         !options.text.empty()) {
         throw OptionError(
-            "--label, --weight, --categorical and --text are for tables, not for LIBSVM or IDX "
-            "files");
+            "a LIBSVM or IDX file has no columns to name as the label, weights, categories or "
+            "text");
     }
     TextMap counts;
     std::string name;
@@ -253,7 +254,7 @@ std::vector<std::vector<std::string>> keep_columns(const Source& source,
                                                    const std::vector<std::string>& given) {
     if (given.empty()) return {};
     if (table_in(source) == nullptr)
-        throw OptionError("--keep is for tables, not for LIBSVM or IDX files");
+        throw OptionError("a LIBSVM or IDX file has no columns to keep");
     const Table& table = *table_in(source);
     const std::vector<std::size_t> columns = find_columns(table, given);
     std::vector<std::vector<std::string>> kept;

@@ -316,8 +316,8 @@ private:
     }
 
     void report() {
-        const auto note = [&](auto counts, std::string_view what, std::string_view plural,
-                              std::string_view outcome) {
+        const auto note_on = [&](auto counts, std::string_view what, std::string_view plural,
+                                 std::string_view outcome) {
             std::size_t total = 0;
             std::vector<std::string> names;
             for (std::size_t i = 0; i < columns_.size(); ++i) {
@@ -325,13 +325,16 @@ private:
                 for (Oddities& part : met_) total += (part.*counts)[i];
                 if (total > before) names.push_back(columns_[i].name);
             }
-            if (total == 0) return;
-            dataset_.notes.push_back(fmt::format("{} in {}: {}", counted(total, what, plural),
-                                                 some_of(names, 4), outcome));
+            return total == 0 ? ""
+                              : fmt::format("{} in {}: {}", counted(total, what, plural),
+                                            some_of(names, 4), outcome);
         };
-        note(&Oddities::missing, "missing value", "",
-             "taken as the training mean, or as no category");
-        note(&Oddities::unseen, "unseen category", "unseen categories", "taken as no category");
+        const std::string missing = note_on(&Oddities::missing, "missing value", "",
+                                            "taken as the training mean, or as no category");
+        const std::string unseen = note_on(&Oddities::unseen, "unseen category",
+                                           "unseen categories", "taken as no category");
+        if (!missing.empty()) dataset_.notes.push_back(missing);
+        if (!unseen.empty()) dataset_.note_unseen(unseen);
         for (Oddities& part : met_) {
             for (const auto& [text, count] : std::exchange(part.unknown_labels, {}))
                 tally(dataset_.unknown_labels, text, count);

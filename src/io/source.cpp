@@ -125,8 +125,9 @@ PieceReader open_in_pieces(const DataFile& file, const CsvHints& hints, const Wo
     if (is_idx(input, file))
         return idx_pieces(std::move(input), std::move(labels), workers, portion, size);
     if (labels) {
-        throw OptionError(fmt::format("--labels is for IDX files, and {} is not one", input.name()),
-                          {Remedy::label});
+        throw OptionError(
+            fmt::format("only an IDX file has a file of labels, and {} is not one", input.name()),
+            {Remedy::label});
     }
     return text_pieces(std::move(input), file, hints, workers, portion, size);
 }

@@ -30,6 +30,7 @@ Predictions decide(const Model& model, const Dataset& dataset, const Wanted& wan
     const std::size_t rows = row_count(dataset.rows);
     const std::size_t planes = plane_count(model.predictor);
     Predictions found = {{dataset.format, rows, dataset.notes}, large_vector<Label>(rows)};
+    found.unseen_note = dataset.unseen_note;
     if (wanted.scores || wanted.probabilities || wanted.threshold || wanted.explanations)
         found.scores = large_vector<double>(rows * planes);
     predict(model.predictor, dataset.rows, found.labels, found.scores, threads);

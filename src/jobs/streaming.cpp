@@ -28,14 +28,15 @@ namespace {
 void require_streamable(const Options& options, const Course& course) {
     if (!can_resume(options)) {
         throw OptionError(
-            fmt::format("--stream is for averaged and primal, since {} needs all the rows at hand",
+            fmt::format("streaming is for averaged and primal, since {} needs all the rows at hand",
                         name_of(options.algorithm)));
     }
-    if (searches(options)) throw OptionError("--stream takes the rows in cyclic or shuffled order");
+    if (searches(options))
+        throw OptionError("streaming takes the rows in cyclic or shuffled order");
     if (options.trace || options.plateau || course.draw != Draw::nothing) {
         throw OptionError(
-            "--stream keeps no trace, draws no picture and has no test for a plateau\n  (for a "
-            "picture, run eval --plot on some of the rows)");
+            "streaming keeps no trace, draws no picture and has no test for a plateau\n  (for a "
+            "picture, evaluate the model on some of the rows)");
     }
 }
 

@@ -36,9 +36,8 @@ std::vector<Question> all_questions(std::size_t classes) {
     if (classes <= 2) return {{1, 0}};
     if (classes > most_classes) {
         throw InputError(
-            fmt::format("{} classes make too many pairs; the limit is {}\n  (choose among them "
-                        "with --classes or --positive)",
-                        classes, most_classes));
+            fmt::format("{} classes make too many pairs; the limit is {}", classes, most_classes),
+            {Remedy::fewer_classes});
     }
     const auto count = static_cast<Label>(classes);
     std::vector<Question> questions;

@@ -110,7 +110,7 @@ def test_a_pipe_is_not_kept_as_text():
     [("--algorithm", "kernel"), ("--order", "restart"), ("--trace",), ("--plot", "p.svg")],
 )
 def test_what_cannot_be_streamed_is_refused(options):
-    assert "--stream" in error("train", IRIS, "--stream", *options, status=2)
+    assert "streaming " in error("train", IRIS, "--stream", *options, status=2)
 
 
 def test_a_missing_temporary_folder_is_named(monkeypatch):

@@ -160,6 +160,8 @@ def test_slips_get_advice_in_pythons_terms():
     frame = pd.DataFrame({"net pay": ["1", "2", "12k"], "day": "03/04/2025", "y": [0, 1, 1]})
     with pytest.raises(ValueError, match=r'pass categorical=\["net pay"\]\)'):
         TableClassifier().fit(frame[["net pay"]], frame.y)
+    with pytest.raises(ValueError, match=r"pass categorical=\[1\]\)"):
+        TableClassifier().fit(pd.DataFrame({0: [3, 1, 2], 1: frame["net pay"]}), frame.y)
     with pytest.raises(ValueError, match="day_first=True or day_first=False"):
         TableClassifier().fit(frame[["day"]], frame.y)
     with pytest.raises(ValueError, match="not a name"):
