@@ -1,5 +1,6 @@
 #include "io/csv_sample.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace rosenblatt {
@@ -15,6 +16,8 @@ struct Cut {
     double words = 0;
     /// Those words, one after another.
     std::string text = {};
+    /// The median, which a header doesn't move.
+    std::size_t usual_words = 0;
 };
 
 Cut try_delimiter(std::string_view text, char delimiter) {
@@ -22,21 +25,25 @@ Cut try_delimiter(std::string_view text, char delimiter) {
     const std::vector<SampleRow> sample = take_sample(text, delimiter, 64);
     const std::size_t width = usual_width(sample);
     if (width < 2) return cut;
-    double rows = 0;
+    std::vector<std::size_t> words;
     for (const SampleRow& row : sample) {
         if (row.cells.size() != width) continue;
-        ++rows;
+        words.push_back(0);
         for (std::size_t i = 0; i < width; ++i) {
             if (row.numeric[i]) {
                 ++cut.numbers;
             } else if (!row.cells[i].empty()) {
                 ++cut.words;
+                ++words.back();
                 cut.text += row.cells[i];
             }
         }
     }
-    return {delimiter, rows / static_cast<double>(sample.size()), cut.numbers / rows,
-            cut.words / rows, std::move(cut.text)};
+    std::ranges::sort(words);
+    const auto rows = static_cast<double>(words.size());
+    return {delimiter,           rows / static_cast<double>(sample.size()),
+            cut.numbers / rows,  cut.words / rows,
+            std::move(cut.text), words[(words.size() - 1) / 2]};
 }
 
 bool is_better(const Cut& challenger, const Cut& holder) {
@@ -51,7 +58,7 @@ bool is_better(const Cut& challenger, const Cut& holder) {
         if (challenger.evenness <= holder.evenness &&
             challenger.text.find(holder.delimiter) != std::string::npos)
             return false;
-        return challenger.numbers > holder.numbers && challenger.words < holder.words;
+        return challenger.numbers > holder.numbers && challenger.usual_words < holder.usual_words;
     }
     return challenger.numbers * holder.words > holder.numbers * challenger.words &&
            challenger.evenness >= holder.evenness;

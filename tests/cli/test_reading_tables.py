@@ -223,7 +223,8 @@ def table_of(cells, delimiter=","):
 
 
 @pytest.mark.parametrize(
-    ("form", "mark", "delimiter"), [("{} kg", ".", ","), ("{}°C", ".", ","), ("{} km/h", ",", ";")]
+    ("form", "mark", "delimiter"),
+    [("{} kg", ".", ","), ("{} kg", ".", "\t"), ("{}°C", ".", ","), ("{} km/h", ",", ";")],
 )
 def test_numbers_with_a_unit_give_the_model_of_the_bare_numbers(form, mark, delimiter):
     amounts = [str(i / 4 - 2) for i in range(30)]
