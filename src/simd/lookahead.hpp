@@ -12,22 +12,21 @@ namespace rosenblatt {
 
 // GCC drops a call to a function that only prefetches, so these are always inlined.
 
-template <std::size_t count, class T>
-[[gnu::always_inline]] inline void prefetch_items(const T* start) {
-    for (std::size_t i = 0; i < count; i += cache_line / sizeof(T)) __builtin_prefetch(start + i);
+/// Fetches the first cache lines of an array, with no branch on its size unless it is long.
+template <class T>
+[[gnu::always_inline]] inline void prefetch_start(const T* start, std::size_t count) {
+    constexpr std::size_t step = cache_line / sizeof(T);
+    constexpr std::size_t usual = 64;
+    for (std::size_t i = 0; i <= usual; i += step) __builtin_prefetch(start + std::min(i, count));
+    if (count < 2 * usual) return;
+    for (std::size_t i = usual + step; i < std::min(count, 8 * usual); i += step)
+        __builtin_prefetch(start + i);
 }
 
-/// Fetches a row, or the start of a long one.
 template <class Row>
 [[gnu::always_inline]] inline void prefetch_row(const Row& x) {
-    constexpr std::size_t group = 16;
-    const std::size_t size = std::min<std::size_t>(x.size, 512);
-    for (std::size_t at = 0; at < size; at += group) {
-        prefetch_items<group>(x.values + at);
-        if constexpr (Row::is_sparse) prefetch_items<group>(x.indices + at);
-    }
-    __builtin_prefetch(x.values + size);
-    if constexpr (Row::is_sparse) __builtin_prefetch(x.indices + size);
+    prefetch_start(x.values, x.size);
+    if constexpr (Row::is_sparse) prefetch_start(x.indices, x.size);
 }
 
 constexpr std::size_t longest_fetch_distance = 24;
@@ -52,7 +51,6 @@ struct Lookahead {
     /// Then the kernel fetches the weights for the next row, and rows are fetched here.
     bool kernel_fetches_weights = false;
     std::size_t ahead = fetch_distance(matrix);
-    std::size_t usual_size = matrix.values.size() / std::max<std::size_t>(matrix.rows, 1);
 
     [[nodiscard]] std::size_t far() const { return 2 * ahead + 4; }
 
@@ -64,11 +62,8 @@ struct Lookahead {
         if (weights != nullptr) __builtin_prefetch(weights + row);
         if constexpr (RowOf<Matrix>::is_sparse) {
             __builtin_prefetch(&matrix.offsets[row]);
-            auto x = row_at(matrix, place[ahead + (kernel_fetches_weights ? 1 : 0)]);
-            // Fetching a little too much costs less than a loop whose end is mispredicted.
-            x.size = std::max(x.size, usual_size);
-            if (!kernel_fetches_weights) return x;
-            prefetch_row(x);
+            if (!kernel_fetches_weights) return row_at(matrix, place[ahead]);
+            prefetch_row(row_at(matrix, place[ahead + 1]));
             return row_at(matrix, place[1]);
         } else {
             // Too few long rows are on their way at once to hide the look-up of their pages.
