@@ -18,7 +18,7 @@ template <class T>
     constexpr std::size_t step = cache_line / sizeof(T);
     constexpr std::size_t usual = 64;
     for (std::size_t i = 0; i <= usual; i += step) __builtin_prefetch(start + std::min(i, count));
-    if (count < 2 * usual) return;
+    if (count < usual + step) return;
     for (std::size_t i = usual + step; i < std::min(count, 8 * usual); i += step)
         __builtin_prefetch(start + i);
 }
@@ -35,7 +35,9 @@ constexpr std::size_t longest_fetch_distance = 24;
 template <class Matrix>
 std::size_t fetch_distance(const Matrix& matrix) {
     const std::size_t bytes = matrix.values.size_bytes() * (RowOf<Matrix>::is_sparse ? 2 : 1);
-    return std::clamp<std::size_t>(8192 * matrix.rows / (bytes + 1), 1, longest_fetch_distance);
+    constexpr std::size_t bytes_ahead = std::size_t{13} << 10U;
+    return std::clamp<std::size_t>(bytes_ahead * matrix.rows / (bytes + 1), 1,
+                                   longest_fetch_distance);
 }
 
 /// A list of row numbers must go on this far past its end, with any valid ones.
@@ -67,7 +69,12 @@ struct Lookahead {
             return row_at(matrix, place[1]);
         } else {
             // Too few long rows are on their way at once to hide the look-up of their pages.
-            if (ahead <= 4) __builtin_prefetch(row_at(matrix, row).values);
+            // Most such rows end on another page than they start on.
+            if (ahead <= 4) {
+                const auto x = row_at(matrix, row);
+                __builtin_prefetch(x.values);
+                __builtin_prefetch(x.values + x.size - 1);
+            }
             return row_at(matrix, place[ahead]);
         }
     }
