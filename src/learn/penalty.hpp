@@ -79,9 +79,9 @@ private:
     /// Stands in for a row that has every column.
     [[nodiscard]] DenseRow<T> all_columns() const { return {nullptr, weights_.layout().features}; }
 
-    /// Calls visit(weight, q) for the row's columns.
+    /// Calls visit(weight, q) for the row's columns. Inlined, its loop runs short of registers.
     template <class Columns, class Visit>
-    void for_each_weight(std::size_t k, const Columns x, Visit visit) {
+    [[gnu::noinline]] void for_each_weight(std::size_t k, const Columns x, Visit visit) {
         const std::size_t spacing = weights_.planes.each[k].spacing;
         T* weights = &weights_.planes.weights[weights_.planes.each[k].start];
         double* paid = &weights_.paid[weights_.planes.each[k].start];
@@ -128,13 +128,18 @@ private:
                         weights_.layout().features, owed(k, visits_), scale_);
     }
 
-    /// Whether a weight is zero is a coin toss, so this chooses without a branch.
+    template <class Number>
+    using Bits = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
+    static constexpr Bits<T> sign_bit = std::bit_cast<Bits<T>>(-T{0});
+
+    /// Whether a weight is zero is a coin toss, so these decide on its bits, without a branch.
+    static bool is_nonzero(T w) { return (std::bit_cast<Bits<T>>(w) & ~sign_bit) != 0; }
+
     template <class Number>
     static Number choose(bool first, Number a, Number b) {
-        using Bits = std::conditional_t<sizeof(Number) == 4, std::uint32_t, std::uint64_t>;
-        const Bits mask = Bits{0} - Bits{first};
-        return std::bit_cast<Number>((std::bit_cast<Bits>(a) & mask) |
-                                     (std::bit_cast<Bits>(b) & ~mask));
+        const Bits<Number> mask = Bits<Number>{0} - Bits<Number>{first};
+        return std::bit_cast<Number>((std::bit_cast<Bits<Number>>(a) & mask) |
+                                     (std::bit_cast<Bits<Number>>(b) & ~mask));
     }
 
     /// Whatever is left of a weight then has its total in place of q.
@@ -145,7 +150,7 @@ private:
                          total = total_pull_](T& w, double& q) {
                             const double left =
                                 std::abs(w) - (u + std::copysign(1.0, w) * q) * inverse;
-                            const bool survives = (w != 0) & (static_cast<T>(left) > 0);
+                            const bool survives = is_nonzero(w) & (static_cast<T>(left) > 0);
                             q = choose(survives, total + left, q - w * scale);
                             w = choose(survives, std::copysign(static_cast<T>(left), w), T{0});
                         });
@@ -155,12 +160,16 @@ private:
     template <class Columns>
     void catch_up(std::size_t k, const Columns& x) {
         for_each_weight(k, x, [this, k, total = total_pull_](T& w, double& q) {
-            const T left = choose(w != 0, static_cast<T>(q - total), T{1});
-            if (left <= 0) [[unlikely]] {
+            const auto before = std::bit_cast<Bits<T>>(w);
+            const auto left = std::bit_cast<Bits<T>>(static_cast<T>(q - total));
+            const Bits<T> if_nonzero = Bits<T>{0} - Bits<T>{is_nonzero(w)};
+            const Bits<T> used_up = (left | (left - 1)) & sign_bit;
+            if ((used_up & if_nonzero) != 0) [[unlikely]] {
                 q = -std::copysign(owed(k, restarted_at_) + moved_until_zero(q * first_scale_), w);
                 w = 0;
+            } else {
+                w = std::bit_cast<T>((left | (before & sign_bit)) & if_nonzero);
             }
-            w = choose(w != 0, std::copysign(left, w), T{0});
         });
     }
 
@@ -168,7 +177,7 @@ private:
     template <class Columns>
     void recall_paid(std::size_t k, const Columns& x, double u) {
         for_each_weight(
-            k, x, [u](T& w, double& q) { q = choose(w != 0, -std::copysign(u, double{w}), q); });
+            k, x, [u](T& w, double& q) { q = choose(is_nonzero(w), -std::copysign(u, double{w}), q); });
     }
 
     /// How much of a weight the L1 moves take, and not the decay, on its way down to zero.
