@@ -25,8 +25,8 @@ struct Nonzeros {
         Nonzeros found = {std::vector<std::uint64_t>(divide_up(all.size(), 64)), {}};
         for (std::size_t first = 0; first < all.size(); first += 64) {
             std::uint64_t word = 0;
-            for (std::size_t i = std::min(all.size(), first + 64); i-- > first;)
-                word = 2 * word + (std::bit_cast<Bits>(all[i]) != 0 ? 1 : 0);
+            for (std::size_t i = first; i < std::min(all.size(), first + 64); ++i)
+                word |= std::uint64_t{std::bit_cast<Bits>(all[i]) != 0} << i % 64;
             found.places[first / 64] = word;
         }
         const std::size_t count = found.count();
