@@ -176,8 +176,9 @@ private:
     /// Puts q back in its place, for weights that have caught up.
     template <class Columns>
     void recall_paid(std::size_t k, const Columns& x, double u) {
-        for_each_weight(
-            k, x, [u](T& w, double& q) { q = choose(is_nonzero(w), -std::copysign(u, double{w}), q); });
+        for_each_weight(k, x, [u](T& w, double& q) {
+            q = choose(is_nonzero(w), -std::copysign(u, double{w}), q);
+        });
     }
 
     /// How much of a weight the L1 moves take, and not the decay, on its way down to zero.

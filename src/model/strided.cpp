@@ -1,6 +1,7 @@
 #include "model/strided.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "rosenblatt/error.hpp"
@@ -67,17 +68,34 @@ void copy_values(const Strided matrix, To* out, std::size_t spacing) {
     }
 }
 
+/// One at a time, bytes are quicker to look up than to convert.
+template <class From>
+double read_one(const char* place) {
+    if constexpr (sizeof(From) == 1) {
+        static constexpr auto values = [] {
+            std::array<double, 256> all{};
+            for (std::size_t byte = 0; byte < all.size(); ++byte)
+                all[byte] = static_cast<From>(byte);
+            return all;
+        }();
+        return values[static_cast<std::uint8_t>(*place)];
+    } else {
+        return read_as<From, double>(place);
+    }
+}
+
 /// Adds the products of columns `left` on, `width` at a time while there are so many. A sum stays
 /// in a register across those, and the rows' sums don't wait for one another.
 template <class From, std::ptrdiff_t width, class RowStep>
 void add_products(const Strided matrix, RowStep row_step, std::ptrdiff_t left, const double* w,
                   double* __restrict sums) {
+    constexpr auto read = std::is_integral_v<RowStep> ? read_one<From> : read_as<From, double>;
     for (; left + width <= static_cast<std::ptrdiff_t>(matrix.columns); left += width) {
         const char* row = matrix.start + left * matrix.column_step;
         for (std::size_t i = 0; i < matrix.rows; ++i, row += row_step) {
             double sum = sums[i];
             for (std::ptrdiff_t j = 0; j < width; ++j)
-                sum += w[left + j] * read_as<From, double>(row + j * matrix.column_step);
+                sum += w[left + j] * read(row + j * matrix.column_step);
             sums[i] = sum;
         }
     }

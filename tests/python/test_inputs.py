@@ -139,6 +139,14 @@ def test_many_rows_get_the_plain_labels_in_any_layout(kind, columns):
         assert np.array_equal(predicted, model.classes_[(scores > 0) * 1])
 
 
+@pytest.mark.parametrize("kind", ["i1", "u1"])
+def test_every_byte_is_scored_as_its_number(kind):
+    rows = np.arange(256, dtype="u1").view(kind).reshape(-1, 2)
+    model = Perceptron().fit([[0, 0], [1, 1]], [0, 1])
+    model.coef_, model.intercept_ = np.array([[1.0, 1000.0]]), np.zeros(1)
+    assert model.decision_function(rows).tolist() == [a + 1000 * b for a, b in rows.tolist()]
+
+
 def test_a_kernel_gives_many_rows_the_labels_that_it_gives_few():
     model = rosenblatt.KernelPerceptron().fit(X[:200], np.array(["a", "bb", "ccc"])[y[:200]])
     in_parts = np.concatenate([model.predict(part) for part in np.split(X[:2000], 4)])
