@@ -8,7 +8,7 @@
 namespace rosenblatt::test {
 namespace {
 
-constexpr std::size_t features = 5;
+constexpr std::size_t mixed_features = 5;
 constexpr std::size_t partition_rows = 30;
 
 /// Two classes, in partitions of equal size.
@@ -16,14 +16,14 @@ struct Partitions {
     std::size_t count;
     std::mt19937_64 random{count};
     Problem<double> all =
-        draw_problem<double>(count * partition_rows, features, 2, Values::gaussian, random);
+        draw_problem<double>(count * partition_rows, mixed_features, 2, Values::gaussian, random);
 
     [[nodiscard]] Examples at(std::size_t p) const {
         return all.slice(p * partition_rows, partition_rows);
     }
 
     [[nodiscard]] LinearModel mixed(const Options& options, std::size_t together = 1) const {
-        Mixer mixer(Trainer(features, 2, options),
+        Mixer mixer(Trainer(mixed_features, 2, options),
                     std::vector<std::uint64_t>(count, partition_rows), {});
         std::vector<Partition> partitions;
         partitions.reserve(count);
@@ -43,8 +43,8 @@ struct Partitions {
 
 /// w₁, w₂, …, b.
 std::valarray<double> numbers_of(const LinearModel& model) {
-    std::valarray<double> numbers(model.bias[0], features + 1);
-    for (std::size_t j = 0; j < features; ++j) numbers[j] = model.weight(0, j);
+    std::valarray<double> numbers(model.bias[0], mixed_features + 1);
+    for (std::size_t j = 0; j < mixed_features; ++j) numbers[j] = model.weight(0, j);
     return numbers;
 }
 
@@ -58,14 +58,14 @@ TEST(Mixing, SixteenPartitionsFollowTheFormula) {
     constexpr std::size_t rounds = 4;
     constexpr double momentum = 0.75;
     const Partitions data = {16};
-    std::valarray<double> start(features + 1);
-    std::valarray<double> mixture(features + 1);
-    std::valarray<double> mean(features + 1);
+    std::valarray<double> start(mixed_features + 1);
+    std::valarray<double> mixture(mixed_features + 1);
+    std::valarray<double> mean(mixed_features + 1);
     for (std::size_t round = 0; round < rounds; ++round) {
         const std::valarray<double> before =
-            std::exchange(mixture, std::valarray<double>(features + 1));
+            std::exchange(mixture, std::valarray<double>(mixed_features + 1));
         for (std::size_t p = 0; p < data.count; ++p) {
-            Trainer trainer(features, 2,
+            Trainer trainer(mixed_features, 2,
                             {.rate = 2,
                              .margin = 0.5,
                              .order = Order::cyclic,
@@ -162,7 +162,7 @@ TEST(Mixing, RefusesSharesThatDoNotFit) {
     EXPECT_THROW(mixer.mix({}), InputError);
 
     const Partitions data = {1};
-    const Mixer wider(Trainer(features, 2), std::array<std::uint64_t, 1>{9}, {});
+    const Mixer wider(Trainer(mixed_features, 2), std::array<std::uint64_t, 1>{9}, {});
     EXPECT_THROW(learn_share(mixer.round(), std::array{Partition(wider.round(), 0, data.at(0))}),
                  InputError);
 }
