@@ -18,7 +18,6 @@ template <class T>
     constexpr std::size_t step = cache_line / sizeof(T);
     constexpr std::size_t usual = 64;
     for (std::size_t i = 0; i <= usual; i += step) __builtin_prefetch(start + std::min(i, count));
-    if (count < usual + step) return;
     for (std::size_t i = usual + step; i < std::min(count, 8 * usual); i += step)
         __builtin_prefetch(start + i);
 }
