@@ -12,6 +12,7 @@
 #include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
 #include "speller.hpp"
+#include "support/team.hpp"
 
 namespace rosenblatt::python {
 namespace {
@@ -46,6 +47,7 @@ void predict_model(const Model& model, nb::handle x, nb::handle labels_out, nb::
 }
 
 nb::tuple learn_model(const Options& options, const nb::tuple& arguments, std::size_t classes) {
+    Team team;
     Lesson lesson(arguments);
     Learnt learnt = [&] {
         const nb::gil_scoped_release released;

@@ -5,6 +5,7 @@
 #include "model_bytes.hpp"
 #include "rosenblatt/probability.hpp"
 #include "shared_trainer.hpp"
+#include "support/team.hpp"
 
 namespace rosenblatt::python {
 namespace {
@@ -12,6 +13,7 @@ namespace {
 /// Returns the report and, if asked for, a temperature.
 nb::tuple learn(SharedTrainer& self, const Options& options, const nb::tuple& arguments,
                 bool partial, bool calibrate) {
+    Team team;
     Lesson lesson(arguments);
     std::optional<double> temperature;
     const nb::tuple report = lesson.finish(self.use([&](Trainer& trainer) {

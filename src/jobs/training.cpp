@@ -14,6 +14,7 @@
 #include "rosenblatt/names.hpp"
 #include "rosenblatt/probability.hpp"
 #include "rosenblatt/trainer.hpp"
+#include "support/team.hpp"
 #include "support/text.hpp"
 
 namespace rosenblatt {
@@ -109,6 +110,7 @@ std::optional<double> learn_on(const Model& model, const Examples& examples, Opt
 
 Training train(TrainingData read, const Options& options, const ProgressCallback& progress,
                const Course& course) {
+    Team team;
     const Options resolved = resolve(options);
     const Examples examples = read.dataset.examples();
     const std::size_t classes = read.classes.names.size();
@@ -164,6 +166,7 @@ Training train(const DataFile& file, const DataOptions& data, const Options& opt
     const Options resolved = resolve(options);  // Bad options are found before a long read.
     if (course.resume != nullptr) require_resumable(*course.resume, resolved);
     if (course.stream) return train_streaming(file, data, options, progress, course);
+    Team team;
     require_room_for(file, data, options, course);
     Source source = open_source(file, hints_from(course), {options.threads, progress});
     return train(source, data, options, progress, course);

@@ -4,6 +4,7 @@
 #include "learn/learners.hpp"
 #include "learn/linear_learner.hpp"
 #include "learn/start.hpp"
+#include "support/team.hpp"
 
 namespace rosenblatt {
 
@@ -34,6 +35,7 @@ Learnt learn_resumable(const Task& task) {
 
 Learnt run_learner(const Examples& examples, std::size_t classes, const Options& options,
                    const ProgressCallback& progress, bool keeps_state) {
+    Team team;
     const Options resolved = resolve(options);
     check_shape(column_count(examples.rows), classes);
     const Batch batch(examples, column_count(examples.rows), classes, resolved);

@@ -2,6 +2,7 @@
 
 #include "learn/linear_learner.hpp"
 #include "model/learners.hpp"
+#include "support/team.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -27,10 +28,12 @@ Trainer& Trainer::operator=(Trainer&& other) noexcept = default;
 Trainer::~Trainer() = default;
 
 Report Trainer::fit(const Examples& examples, const ProgressCallback& progress) {
+    Team team;
     return learner_->fit(learner_->check(examples), progress);
 }
 
 Report Trainer::partial_fit(const Examples& batch, const ProgressCallback& progress) {
+    Team team;
     return learner_->partial_fit(learner_->check(batch), progress);
 }
 

@@ -4,6 +4,7 @@
 #include "model/prediction.hpp"
 #include "rosenblatt/error.hpp"
 #include "simd/kernels.hpp"
+#include "support/team.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -74,6 +75,7 @@ void predict(const LinearView& model, const Rows& rows, std::span<Label> labels,
 }
 
 void predict(const Prediction& job, const Rows& rows) {
+    Team team;
     const CheckedRows checked(rows, check(job, row_count(rows)), job.requested_threads);
     try {
         std::visit([&](const auto& matrix) { predict_checked(job, matrix); }, checked.view());
@@ -83,6 +85,7 @@ void predict(const Prediction& job, const Rows& rows) {
 }
 
 void predict(const Prediction& job, const Strided& matrix) {
+    Team team;
     const unsigned threads = job.requested_threads;
     if (check(job, matrix.rows) != matrix.columns || matrix.rows < 16 || matrix.columns == 0)
         return predict(job, DenseCopy(matrix, threads).view());

@@ -9,6 +9,7 @@
 #include "rosenblatt/error.hpp"
 #include "separate/inquiry.hpp"
 #include "support/parallel.hpp"
+#include "support/team.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -52,6 +53,7 @@ std::vector<Question> all_questions(std::size_t classes) {
 std::vector<Verdict> separability(const Examples& examples, const std::vector<Question>& questions,
                                   const SeparabilityOptions& options,
                                   const ProgressCallback& progress) {
+    Team team;
     const CheckedRows rows(examples.rows, column_count(examples.rows), options.threads);
     check_lengths(examples);
     require_finite(rows.view(), examples.weights);

@@ -1,6 +1,5 @@
 #include "support/parallel.hpp"
 
-#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -9,9 +8,9 @@
 #include <ctime>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <thread>
-#include <vector>
+
+#include "support/team.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -30,32 +29,6 @@ unsigned available_cores() {
         if (limit > 0) cores = static_cast<unsigned>(std::min<long>(cores, limit));
     }
     return cores;
-}
-
-/// Linux often queues a new thread behind its parent, and takes milliseconds to move it to an idle
-/// core. Barring the parent's core for an instant moves it at once.
-void move_to_another_core([[maybe_unused]] std::jthread& thread) {
-#ifdef __linux__
-    cpu_set_t allowed;
-    const int here = sched_getcpu();
-    if (here < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
-    cpu_set_t others = allowed;
-    CPU_CLR(static_cast<std::size_t>(here), &others);
-    pthread_setaffinity_np(thread.native_handle(), sizeof others, &others);
-    pthread_setaffinity_np(thread.native_handle(), sizeof allowed, &allowed);
-#endif
-}
-
-/// A thread that is queued behind other work would keep its parent waiting for milliseconds, only
-/// to find nothing left to do. On the parent's core it ends as soon as the parent waits.
-void move_to_this_core([[maybe_unused]] std::jthread& thread) {
-#ifdef __linux__
-    const int here = sched_getcpu();
-    if (here < 0) return;
-    cpu_set_t only = {};
-    CPU_SET(static_cast<std::size_t>(here), &only);
-    pthread_setaffinity_np(thread.native_handle(), sizeof only, &only);
-#endif
 }
 
 double seconds_on(clockid_t clock) {
@@ -103,32 +76,8 @@ void parallel_for(std::size_t count, unsigned threads,
             }
         }
     };
-    if (const std::size_t wanted = std::min<std::size_t>(threads, count); wanted <= 1) {
-        work(0);
-    } else {
-        std::mutex moving;
-        std::vector<std::atomic<bool>> has_begun(wanted);
-        std::vector<std::jthread> helpers;
-        std::unique_lock lock(moving);
-        for (unsigned worker = 1; worker < wanted; ++worker) {
-            try {
-                move_to_another_core(helpers.emplace_back([&, worker] {
-                    has_begun[worker] = true;
-                    work(worker);
-                    // A thread that has ended can't be told from the caller when it is moved.
-                    const std::scoped_lock wait(moving);
-                }));
-            } catch (const std::system_error&) {
-                break;  // The threads that did start share the work.
-            }
-        }
-        lock.unlock();
-        work(0);
-        lock.lock();
-        for (std::size_t i = 0; i < helpers.size(); ++i) {
-            if (!has_begun[i + 1]) move_to_this_core(helpers[i]);
-        }
-    }
+    const auto wanted = static_cast<unsigned>(std::min<std::size_t>(threads, count));
+    wanted <= 1 ? work(0) : Team::run(wanted, std::ref(work));
     if (failure) std::rethrow_exception(failure);
 }
 

@@ -25,7 +25,7 @@ private:
 /// Runs task(index, worker) for each index below `count`. Worker 0 is the calling thread, and
 /// always gets index 0, so that from call to call that task finds its data in the same cache.
 /// If tasks throw, the one with the lowest index wins, so that errors don't depend on timing.
-/// No thread outlives the call, which keeps a forked child safe.
+/// The other workers are those of the calling thread's Team, or else end with the call.
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t index, unsigned worker)>& task);
 
