@@ -123,11 +123,18 @@ std::vector<double> PlateauWatch<T>::held_out_errors() const {
 template <class T>
 bool PlateauWatch<T>::may_separate(const Problem& problem, std::uint64_t updates_per_epoch) const {
     if (problem.planes != 1) return true;
-    std::vector<double> in_batch(batch_.labels().size());
-    for (std::size_t nth = 0; nth < batch_.size(); ++nth) in_batch[batch_.row_number(nth)] = 1;
     const Question question = {static_cast<Label>(problems_.size() == 1 ? 1 : problem.first_plane)};
-    const Verdict verdict =
-        separability({batch_.rows(), batch_.labels(), in_batch}, {question}, {.threads = 1})[0];
+    const auto verdict_on_every = [&](std::size_t stride) {
+        std::vector<double> counts(batch_.labels().size());
+        for (std::size_t nth = 0; nth < batch_.size(); nth += stride)
+            counts[batch_.row_number(nth)] = 1;
+        return separability({batch_.rows(), batch_.labels(), counts}, {question},
+                            {.bound = stride == 1, .threads = 1})[0];
+    };
+    // Where the classes overlap, a few of the rows mostly prove it.
+    const std::size_t stride = batch_.size() / (24 * (weights_.layout().features + 2));
+    if (stride >= 4 && verdict_on_every(stride).separable == false) return false;
+    const Verdict verdict = verdict_on_every(1);
     if (!verdict.margin) return verdict.separable != false;
     // The bound is a worst case, and the fewer the features, the sooner a run finds the gap by
     // luck. Of some 3,700 random runs that did end, none had a bound as many times too high as
