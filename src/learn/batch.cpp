@@ -3,10 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numeric>
 
 #include "rosenblatt/error.hpp"
+#include "simd/kernels.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -65,6 +67,15 @@ std::vector<std::size_t> Batch::row_numbers(RowOrder order) const {
 
 void Batch::require_rows() const {
     if (size() == 0) throw InputError("there are no rows to learn from, or all weights are zero");
+}
+
+double Batch::peak() const {
+    const std::atomic_ref known(peak_);
+    const auto peak_of = []<class Matrix>(const Matrix& matrix) -> double {
+        return simd::element_kernels<typename Matrix::Value>().peak(matrix.values);
+    };
+    if (known < 0) known = std::visit(peak_of, rows());
+    return known;
 }
 
 void Batch::drop_rows(bool by_class_weight) {

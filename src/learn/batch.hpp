@@ -54,6 +54,9 @@ public:
     }
     [[nodiscard]] double class_weight(std::size_t label) const { return class_weights_[label]; }
 
+    /// The largest magnitude in any row, or NaN. The first call reads them all.
+    [[nodiscard]] double peak() const;
+
 private:
     void drop_rows(bool by_class_weight);
     void balance_classes();
@@ -62,6 +65,8 @@ private:
     CheckedRows rows_;
     std::vector<double> class_weights_;
     std::optional<std::vector<std::size_t>> kept_;
+    /// Below 0 until it is known.
+    mutable double peak_ = -1;
 };
 
 }  // namespace rosenblatt

@@ -39,7 +39,6 @@ public:
           rule_(rule),
           run_(run),
           lane_count_(divide_up(planes.layout.planes, 16) * 16),
-          values_(block * planes.layout.features),
           numbers_((3 + block) * lane_count_),
           taken_(block * lane_count_ / 64) {}
 
@@ -58,17 +57,14 @@ public:
         std::array<simd::Offer, block> offers;
         double largest_step = 0;
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            const DenseRow<T> x = row_at(source_.matrix, rows[i]);
             const T* upcoming = source_.upcoming(&rows[i]).values;
             for (std::size_t j = 0; j < features; j += cache_line / sizeof(T))
                 __builtin_prefetch(upcoming + j);
             __builtin_prefetch(upcoming + features - 1);
-            std::copy_n(x.values, features, &values_[i * features]);
-            offers[i] = rule_.offer(rows[i], [&] { return plain_squared_norm(x); });
-            largest_step = std::max(largest_step, offers[i].own_size + offers[i].other_size);
+            offers[i] = rule_.offer(
+                rows[i], [&] { return plain_squared_norm(row_at(source_.matrix, rows[i])); });
+            largest_step = std::max(largest_step, offers[i].steps[1] - offers[i].steps[0]);
         }
-        const Dense<T> gathered = {values_.view().first(rows.size() * features), rows.size(),
-                                   features};
 
         double* biases = numbers_.data();
         double* is_open = biases + lane_count_;
@@ -81,7 +77,7 @@ public:
             is_open[problem->first_plane] = 1;
             peak = std::max({peak, plane.peak, std::abs(plane.bias)});
         }
-        const double reach = 1 + kernels_.peak(gathered.values);
+        const double reach = 1 + run_.batch.peak();
         if (!((peak + block * largest_step * reach) * reach < std::numeric_limits<T>::max() / 1024))
             return std::nullopt;
 
@@ -96,7 +92,7 @@ public:
                                       is_open + lane_count_,
                                       run_.options.learn_bias.value() ? 1.0 : 0.0};
         const std::size_t places =
-            make_offers_(gathered, offers.data(), lanes, {scores(), taken_.data()});
+            make_offers_(source_.matrix, rows, offers.data(), lanes, {scores(), taken_.data()});
         take_back(biases);
         return tell_rule(rows, offers.data(), lanes.first, static_cast<std::uint32_t>(places));
     }
@@ -141,7 +137,6 @@ private:
     Rule<Scorer<DenseRow<T>>>& rule_;
     Run& run_;
     std::size_t lane_count_;
-    Buffer<T> values_;
     /// The arrays that the kernel works on, one after another.
     Buffer<double> numbers_;
     Buffer<std::uint64_t> taken_;

@@ -70,14 +70,14 @@ public:
     template <class SquaredNorm>
     [[nodiscard]] simd::Offer offer(std::size_t row, SquaredNorm squared_norm) const {
         const Label label = batch_.labels()[row];
-        return {label, margin_ == 0 ? 0 : needed(squared_norm()),
-                step_size(row, static_cast<std::size_t>(label)), step_size(row, std::nullopt)};
+        return {label,
+                margin_ == 0 ? 0 : needed(squared_norm()),
+                {-step_size(row, std::nullopt), step_size(row, static_cast<std::size_t>(label))}};
     }
 
     /// Counts the update of a class that took an offer at this y·score, and returns its step.
     double record_taken(const simd::Offer& offer, std::size_t k, double score) {
-        const std::array<double, 2> steps = {-offer.other_size, offer.own_size};
-        const double step = steps[static_cast<Label>(k) == offer.own ? 1 : 0];
+        const double step = offer.steps[static_cast<Label>(k) == offer.own ? 1 : 0];
         if (step != 0) record(*problem_of_[k], score, {score, score}, [=] { return score; });
         return step;
     }

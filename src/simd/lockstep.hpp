@@ -3,8 +3,10 @@
 // Conditional additions to many weight vectors at once, with a lane for each and no branch. Each
 // lane's arithmetic is that of a plain loop, so the results are the same on every CPU.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "rosenblatt/rows.hpp"
 
@@ -13,12 +15,12 @@ namespace rosenblatt::simd {
 /// What a row offers to vector k. If k is `own` its sign is 1, and otherwise −1. It takes the offer
 /// if
 ///
-///     sign·(wₖ·x + bₖ) ≤ limit,     and then     wₖ += sign·size·x,   bₖ += sign·size·bias_share.
+///     sign·(wₖ·x + bₖ) ≤ limit,     and then     wₖ += step·x,   bₖ += step·bias_share.
 struct Offer {
     Label own;
     double limit;
-    double own_size;
-    double other_size;
+    /// For the others, and for `own`.
+    std::array<double, 2> steps;
 };
 
 /// Vectors `first` to `last` − 1 of some Panels, all of whose panels have the full width.
@@ -45,10 +47,11 @@ struct Outcomes {
     std::uint64_t* taken;
 };
 
-/// Makes each row's offer in turn, and returns how many places a row has. No sum may overflow.
+/// Makes each listed row's offer in turn, and returns how many places a row has. No sum may
+/// overflow.
 template <class T>
-using MakeOffers = std::size_t (*)(const Dense<T>& rows, const Offer* offers, const Lanes<T>& lanes,
-                                   Outcomes outcomes);
+using MakeOffers = std::size_t (*)(const Dense<T>& matrix, std::span<const std::size_t> rows,
+                                   const Offer* offers, const Lanes<T>& lanes, Outcomes outcomes);
 
 template <class T>
 MakeOffers<T> lockstep_kernel();
