@@ -15,14 +15,17 @@
 namespace rosenblatt {
 namespace {
 
-unsigned available_cores() {
-    unsigned cores = std::max(1U, std::thread::hardware_concurrency());
+unsigned allowed_cores() {
 #ifdef __linux__
     cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
-        cores = static_cast<unsigned>(CPU_COUNT(&allowed));
-    }
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return static_cast<unsigned>(CPU_COUNT(&allowed));
 #endif
+    return std::max(1U, std::thread::hardware_concurrency());
+}
+
+unsigned available_cores() {
+    unsigned cores = allowed_cores();
     // joblib and Dask set this to give each of their workers its share of the machine.
     if (const char* share = std::getenv("OMP_NUM_THREADS")) {
         const long limit = std::strtol(share, nullptr, 10);
