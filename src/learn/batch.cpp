@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cmath>
 #include <numeric>
 
 #include "rosenblatt/error.hpp"
-#include "simd/kernels.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -46,7 +44,8 @@ Batch::Batch(const Examples& examples, std::size_t features, std::size_t classes
              const Options& options)
     : examples_(examples),
       rows_(examples.rows, features, options.threads),
-      class_weights_(options.class_weights) {
+      class_weights_(options.class_weights),
+      threads_(options.threads) {
     check_labels(examples, classes);
     if (class_weights_.empty()) class_weights_.assign(classes, 1);
     if (class_weights_.size() != classes) {
@@ -70,12 +69,12 @@ void Batch::require_rows() const {
 }
 
 double Batch::peak() const {
-    const std::atomic_ref known(peak_);
-    const auto peak_of = []<class Matrix>(const Matrix& matrix) -> double {
-        return simd::element_kernels<typename Matrix::Value>().peak(matrix.values);
-    };
-    if (known < 0) known = std::visit(peak_of, rows());
-    return known;
+    if (!peak_) peak_ = peak_of(rows(), threads_);
+    return *peak_;
+}
+
+void Batch::require_finite() const {
+    if (std::isnan(peak())) rosenblatt::require_finite(rows(), weights());
 }
 
 void Batch::drop_rows(bool by_class_weight) {

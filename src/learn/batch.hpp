@@ -54,8 +54,10 @@ public:
     }
     [[nodiscard]] double class_weight(std::size_t label) const { return class_weights_[label]; }
 
-    /// The largest magnitude in any row, or NaN. The first call reads them all.
+    /// The largest magnitude in any row, or NaN. The first call reads them all, so it is not
+    /// for several threads at once.
     [[nodiscard]] double peak() const;
+    void require_finite() const;
 
 private:
     void drop_rows(bool by_class_weight);
@@ -65,8 +67,8 @@ private:
     CheckedRows rows_;
     std::vector<double> class_weights_;
     std::optional<std::vector<std::size_t>> kept_;
-    /// Below 0 until it is known.
-    mutable double peak_ = -1;
+    unsigned threads_;
+    mutable std::optional<double> peak_;
 };
 
 }  // namespace rosenblatt

@@ -263,7 +263,7 @@ private:
 }  // namespace
 
 Learnt learn_as(Learner<named("kernel")>, const Task& task) {
-    require_finite(task.batch.rows(), task.batch.weights());
+    task.batch.require_finite();
     Kernel kernel = task.options.kernel;
     Spread spread = spread_of(task.batch);
     const double variance = static_cast<double>(task.features()) * spread.overall;

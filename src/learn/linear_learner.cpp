@@ -128,7 +128,7 @@ Report LinearLearner::fit(const Batch& batch, const ProgressCallback& progress,
     // A pass finds NaN and infinity as it goes, but only in the rows that it reaches.
     if (options_.epochs == 0U || options_.max_updates || searches(options_) ||
         !batch.held_out().empty()) {
-        require_finite(batch.rows(), batch.weights());
+        batch.require_finite();
     }
     const std::size_t planes = plane_count(classes_);
     Run run(batch, options_, planes, epoch_limit(options_, extent_of(batch), planes), progress,
@@ -166,7 +166,7 @@ Report LinearLearner::fit(const Parts& parts, std::uint64_t epochs,
 Report LinearLearner::partial_fit(const Batch& batch, const ProgressCallback& progress) {
     if (options_.balance_classes)
         throw OptionError("one batch can't tell how to balance the classes; give class weights");
-    require_finite(batch.rows(), batch.weights());
+    batch.require_finite();
     Run run(batch, options_, plane_count(classes_), batch.size() == 0 ? 0 : 1, progress);
     return run_epochs(run, false);
 }

@@ -27,17 +27,26 @@ inline bool allows_lockstep(const Options& options, std::size_t planes) {
            !searches(options);
 }
 
+/// If a pass over these dense rows may go in lockstep, one more than their largest magnitude.
+inline std::optional<double> lockstep_reach(const Run& run, const WeightLayout& layout) {
+    if (run.batch.size() < 16 || run.needs_one_thread() || layout.width == 1 ||
+        !allows_lockstep(run.options, layout.planes))
+        return std::nullopt;
+    return 1 + run.batch.peak();
+}
+
 template <class T>
 class Lockstep {
 public:
     static constexpr std::size_t block = 64;
 
     Lockstep(const Lookahead<Dense<T>>& source, Planes<T>& planes, Rule<Scorer<DenseRow<T>>>& rule,
-             Run& run)
+             Run& run, double reach)
         : source_(source),
           planes_(planes),
           rule_(rule),
           run_(run),
+          reach_(reach),
           lane_count_(divide_up(planes.layout.planes, 16) * 16),
           numbers_((3 + block) * lane_count_),
           taken_(block * lane_count_ / 64) {}
@@ -77,8 +86,8 @@ public:
             is_open[problem->first_plane] = 1;
             peak = std::max({peak, plane.peak, std::abs(plane.bias)});
         }
-        const double reach = 1 + run_.batch.peak();
-        if (!((peak + block * largest_step * reach) * reach < std::numeric_limits<T>::max() / 1024))
+        if (!((peak + block * largest_step * reach_) * reach_ <
+              std::numeric_limits<T>::max() / 1024))
             return std::nullopt;
 
         const std::size_t width = planes_.layout.width;
@@ -136,6 +145,7 @@ private:
     Planes<T>& planes_;
     Rule<Scorer<DenseRow<T>>>& rule_;
     Run& run_;
+    double reach_;
     std::size_t lane_count_;
     /// The arrays that the kernel works on, one after another.
     Buffer<double> numbers_;

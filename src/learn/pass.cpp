@@ -78,11 +78,13 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
     const auto order = [&] {
         return drawn && shares.size() == 1 ? std::move(*drawn) : order_of(weights.passes);
     };
+    const auto reach =
+        RowOf<Matrix>::is_sparse ? std::nullopt : lockstep_reach(run, weights.layout());
     std::atomic<bool> failed = false;
 
     // `go(walk, after_block)` takes a walk through the rows.
     const auto run_share = [&](std::size_t share, unsigned worker, auto go) {
-        Walk<Matrix> walk(matrix, weights, shares[share], run);
+        Walk<Matrix> walk(matrix, weights, shares[share], run, reach);
         try {
             go(walk, [&](std::size_t rows, double fraction) {
                 if (worker == 0) run.tell_progress(rows * row_work, fraction);

@@ -20,7 +20,9 @@ class Walk {
     using T = typename Matrix::Value;
 
 public:
-    Walk(const Matrix& matrix, Weights<T>& weights, std::span<Problem* const> problems, Run& run)
+    /// `reach` is from lockstep_reach.
+    Walk(const Matrix& matrix, Weights<T>& weights, std::span<Problem* const> problems, Run& run,
+         std::optional<double> reach)
         : visitor(weights, problems, run),
           batch_(run.batch),
           source_{matrix, batch_.labels().data(),
@@ -29,9 +31,8 @@ public:
           screen_(visitor.scorer(), weights.planes, source_, run.options) {
         screen_.note(run.latest_updates(), batch_.size());
         if constexpr (!RowOf<Matrix>::is_sparse) {
-            if (batch_.size() >= 16 && !run.needs_one_thread() && weights.layout().width > 1 &&
-                allows_lockstep(run.options, weights.layout().planes)) {
-                lockstep_.emplace(source_, weights.planes, visitor.rule(), run);
+            if (reach) {
+                lockstep_.emplace(source_, weights.planes, visitor.rule(), run, *reach);
                 is_busy_ =
                     run.epochs() == 0 ||
                     lockstep_->pays(run.latest_updates() * problems.size() / run.problems.size(),

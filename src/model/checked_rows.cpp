@@ -6,6 +6,7 @@
 #include <atomic>
 #include <cmath>
 #include <map>
+#include <mutex>
 #include <utility>
 
 #include "rosenblatt/error.hpp"
@@ -142,10 +143,26 @@ std::size_t weighed_rows(const Examples& examples) {
            static_cast<std::size_t>(std::ranges::count(examples.weights, 0));
 }
 
+double peak_of(const Rows& rows, unsigned threads) {
+    double peak = 0;
+    std::mutex merging;
+    const auto take_peak = [&]<class T>(std::span<const T> values) {
+        parallel_runs(values.size(), threads_for(values.size_bytes(), 1U << 22U, threads),
+                      [&](std::size_t first, std::size_t last) {
+                          const double found =
+                              simd::element_kernels<T>().peak(values.subspan(first, last - first));
+                          const std::scoped_lock lock(merging);
+                          if (std::isnan(found) || found > peak) peak = found;
+                      });
+    };
+    std::visit([&](const auto& matrix) { take_peak(matrix.values); }, rows);
+    return peak;
+}
+
 void require_finite(const Rows& rows, std::span<const double> weights) {
+    if (!std::isnan(peak_of(rows, 1))) return;
     std::visit(
-        [&]<class Matrix>(const Matrix& matrix) {
-            if (simd::element_kernels<typename Matrix::Value>().all_finite(matrix.values)) return;
+        [&](const auto& matrix) {
             for (std::size_t i = 0; i < matrix.rows; ++i) {
                 if (!weights.empty() && weights[i] == 0) continue;
                 const auto x = row_at(matrix, i);

@@ -34,6 +34,9 @@ private:
 /// Throws unless there is a label for each row, and a weight for each or for none.
 void check_lengths(const Examples& examples);
 
+/// The largest magnitude, or NaN if a value isn't finite.
+double peak_of(const Rows& rows, unsigned threads);
+
 /// Throws an InputError that names the first NaN or infinity in a row whose weight isn't 0.
 void require_finite(const Rows& rows, std::span<const double> weights = {});
 
