@@ -4,6 +4,7 @@ import argparse
 import itertools
 import math
 import pickle
+import statistics
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -127,6 +128,11 @@ def other_cases(x: Any, y: Any) -> Iterator[Case]:
     peer_fit(), saves[0](), saves[1]()
     yield "save, against pickle", saves[0], [saves[1]]
     yield (
+        "save to a new file, against pickle",
+        lambda: (own.unlink(), saves[0]()),
+        [lambda: (other.unlink(), saves[1]())],
+    )
+    yield (
         "load, against pickle",
         partial(rosenblatt.load, own),
         [lambda: pickle.loads(other.read_bytes())],
@@ -171,7 +177,16 @@ def seconds_for(work: Callable[[], Any]) -> float:
         return result.seconds if isinstance(result, Lap) else seconds
 
     first = once(1)
-    return first if first > 0.3 else min(once(1 + int(0.01 / first)) for _ in range(3))
+    return first if first > 0.02 else once(1 + int(0.02 / first))
+
+
+def race(contenders: list[Callable[[], Any]]) -> list[float]:
+    """Each one's median of three turns, or its one turn if they take seconds."""
+    turns: list[list[float]] = []
+    while len(turns) < 3 and not (turns and sum(turns[0]) > 2):
+        time.sleep(SETTLE_SECONDS / 2)
+        turns.append([seconds_for(work) for work in contenders])
+    return [statistics.median(seconds) for seconds in zip(*turns, strict=True)]
 
 
 def main() -> None:
@@ -199,8 +214,8 @@ def main() -> None:
         for name, ours, peers in (case for cases in groups for case in cases(*data)):
             if given.only not in name:
                 continue
-            time.sleep(SETTLE_SECONDS / 2)
-            own, peer = seconds_for(ours), min(map(seconds_for, peers), default=math.inf)
+            own, *others = race([ours, *peers])
+            peer = min(others, default=math.inf)
             ratio, theirs = (f"{peer / own:.1f}×", duration(peer)) if peers else ("", "no peer")
             results.append(
                 (peer / own, f"| {ratio} | {name} | {shape} | {duration(own)} | {theirs} |")
