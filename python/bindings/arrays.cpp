@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "model/model.hpp"
+
 namespace rosenblatt::python {
 
 Array::Array(nb::handle object, bool writable) {
@@ -76,12 +78,12 @@ PlanesArgument::PlanesArgument(nb::handle weights, nb::handle bias)
     }
 }
 
-LinearModel PlanesArgument::copy() const {
-    return std::visit(
-        [&](auto weights) -> LinearModel {
-            return {large_copy(weights), {view_.bias.begin(), view_.bias.end()}};
-        },
-        view_.weights);
+LinearModel PlanesArgument::copy() const { return copy_of(view_); }
+
+bool PlanesArgument::equals(const LinearModel& planes) const {
+    return are_identical(view_, planes.view()) ||
+           (std::ranges::equal(view_.bias, planes.bias) &&
+            std::visit(std::ranges::equal, view_.weights, planes.weights));
 }
 
 nb::tuple to_numpy(LinearModel model) {

@@ -97,6 +97,7 @@ public:
 
     [[nodiscard]] const LinearView& view() const { return view_; }
     [[nodiscard]] LinearModel copy() const;
+    [[nodiscard]] bool equals(const LinearModel& planes) const;
 
 private:
     Array weights_;

@@ -5,7 +5,9 @@
 
 #include "bindings.hpp"
 #include "lesson.hpp"
+#include "model/planes_of.hpp"
 #include "model/prediction.hpp"
+#include "model/units.hpp"
 #include "model_bytes.hpp"
 #include "rosenblatt/error.hpp"
 #include "rosenblatt/names.hpp"
@@ -57,14 +59,20 @@ nb::tuple learn_model(const Options& options, const nb::tuple& arguments, std::s
     return nb::make_tuple(unnamed_model(std::move(learnt), options), report);
 }
 
-Model named(Model model, const std::vector<std::string>& classes,
-            const std::vector<std::string>& feature_names, const std::string& annotation,
-            double temperature) {
+void name(Model& model, const std::vector<std::string>& classes,
+          const std::vector<std::string>& feature_names, const std::string& annotation,
+          double temperature) {
     if (temperature > 0) model.temperature = temperature;
-    model.schema = plain_schema(feature_count(model.predictor), feature_names);
+    if (!feature_names.empty() || std::holds_alternative<TableSchema>(model.schema))
+        model.schema = plain_schema(feature_count(model.predictor), feature_names);
     model.classes = {classes};
     model.annotation = annotation;
-    return model;
+}
+
+bool has_planes(const Model& model, nb::handle weights, nb::handle bias) {
+    const PlanesArgument planes(weights, bias);
+    return keeps_matrix(model.schema) ? planes.equals(planes_of(model))
+                                      : planes.equals(in_matrix_columns(model));
 }
 
 Model with_planes(const Model& model, nb::handle weights, nb::handle bias) {
@@ -118,12 +126,9 @@ void bind_model(nb::module_& module) {
         .def("save", save, without_gil)
         .def("predict", predict_model, "x"_a, "labels"_a, "scores"_a.none(), "spelling"_a.none(),
              "threads"_a)
-        .def("named", named)
-        .def("annotated",
-             [](Model self, const std::string& annotation) {
-                 self.annotation = annotation;
-                 return self;
-             })
+        .def("copy", [](const Model& self) { return self; })
+        .def("name", name)
+        .def("has_planes", has_planes)
         .def("algorithm",
              [](const Model& self) { return std::string(name_of(self.options.algorithm)); })
         .def("temperature", [](const Model& self) { return self.temperature.value_or(0); })
@@ -139,7 +144,7 @@ void bind_model(nb::module_& module) {
         .def("column_names", names_of_matrix_columns)
         .def("class_names", [](const Model& self) { return self.classes.names; })
         .def_ro("options", &Model::options)
-        .def_ro("annotation", &Model::annotation)
+        .def_rw("annotation", &Model::annotation)
         .def("__getstate__", pickled)
         .def("__setstate__",
              [](Model* self, const nb::bytes& bytes) { new (self) Model(unpickled(bytes)); });

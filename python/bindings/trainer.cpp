@@ -1,6 +1,7 @@
 #include <nanobind/stl/optional.h>
 
 #include "bindings.hpp"
+#include "learn/update_sums.hpp"
 #include "lesson.hpp"
 #include "model_bytes.hpp"
 #include "rosenblatt/probability.hpp"
@@ -43,14 +44,16 @@ nb::tuple learn(SharedTrainer& self, const Options& options, const nb::tuple& ar
 void adopt(SharedTrainer& self, nb::handle weights, nb::handle bias) {
     const PlanesArgument planes(weights, bias);
     self.use([&](Trainer& trainer) {
-        const TrainingState state = {planes.copy()};
-        if (state.last != trainer.model()) trainer = Trainer(state, trainer.options());
+        if (!planes.equals(trainer.model())) trainer = Trainer({planes.copy()}, trainer.options());
     });
 }
 
 Model model_of(SharedTrainer& self) {
     return self.use([](const Trainer& trainer) {
-        return unnamed_model({trainer.model(), {}, trainer.state()}, trainer.options());
+        Team team;
+        TrainingState state = trainer.state();
+        return unnamed_model({model_from(state, trainer.options().threads), {}, std::move(state)},
+                             trainer.options());
     });
 }
 

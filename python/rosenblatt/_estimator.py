@@ -231,12 +231,15 @@ class Estimator(Classifier):
         model = self._current_model()
         if self._is_from_command_line(model):
             return model
-        return model.named(
+        if model is self.__dict__.get("_model"):  # Other threads and estimators may be using it.
+            model = model.copy()
+        model.name(
             [str(label) for label in self.classes_],
             list(self.__dict__.get("feature_names_in_", ())),
             to_json({**self._annotation(), "parameters": self._saved_parameters()}),
             self.__dict__.get("temperature_", 0),
         )
+        return model
 
     @staticmethod
     def _is_from_command_line(model: _core.Model) -> bool:

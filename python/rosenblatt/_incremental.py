@@ -92,8 +92,11 @@ class IncrementalEstimator(LinearEstimator):
         return self._trainer
 
     def _current_model(self) -> _core.Model:
-        if "_model" in self.__dict__ and self._has_planes_of(self._model):
+        own = self.__dict__
+        if "_model" in own and self._has_planes_of(self._model):
             return self._model
+        if "_trainer" in own and "coef_" in own and self._has_planes_of(model := self._trainer.model()):
+            return model
         return self._current_trainer(self._checked_options()).model()
 
     def _find_classes(self, y: NDArray[Any], weights: Any) -> tuple[NDArray[Any], _labels.Labels]:

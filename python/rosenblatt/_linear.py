@@ -41,7 +41,7 @@ class LinearEstimator(Estimator):
             _core.predict_planes(weights, bias, matrix, labels, scores, spelling, threads)
 
     def _has_planes_of(self, model: _core.Model) -> bool:
-        return all(map(np.array_equal, model.planes(), as_planes(self.coef_, self.intercept_)))
+        return model.has_planes(*as_planes(self.coef_, self.intercept_))
 
     def _current_model(self) -> _core.Model:
         if self._has_planes_of(self._model):

@@ -198,4 +198,6 @@ class TableClassifier(Classifier):
             "table": settings,
             "parameters": self._learner()._saved_parameters(),
         }
-        return self._model.annotated(to_json(annotation))
+        model = self._model.copy()
+        model.annotation = to_json(annotation)
+        return model

@@ -12,7 +12,9 @@
 namespace rosenblatt {
 
 Bytes read_bytes(const std::string& path) {
-    Input input = Input::mapped(OpenFile::for_reading(path));
+    const OpenFile file = OpenFile::for_reading(path);
+    // A few pages are quicker to copy than to map.
+    Input input = file.size() < 1U << 16U ? Input::reading(file) : Input::mapped(file);
     input.hold(Input::everything);
     return input.take(input.held().size());
 }

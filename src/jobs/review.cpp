@@ -67,8 +67,7 @@ Training review(Review given, const Rows& matrix) {
     const bool named = std::holds_alternative<TableSchema>(model.schema);
     const Schema plain =
         plain_schema(columns, named ? feature_names(model.schema) : std::vector<std::string>());
-    const bool is_plain =
-        Units(model.schema).are_the_files() && feature_count(model.schema) == columns;
+    const bool is_plain = keeps_matrix(model.schema);
     Dataset dataset;
     dataset.rows = matrix;
     if (!is_plain && !std::holds_alternative<LinearModel>(model.predictor))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/model.hpp"
 #include "rosenblatt/error.hpp"
 #include "simd/kernels.hpp"
 #include "simd/lookahead.hpp"
@@ -33,11 +34,7 @@ void take_mean(LinearModel& last, std::size_t plane, const PlaneHistory& history
 }
 
 LinearModel model_from(const TrainingState& state, unsigned threads) {
-    LinearModel model = std::visit(
-        [&](const auto& last) {
-            return LinearModel{large_copy(std::span(last)), state.last.bias};
-        },
-        state.last.weights);
+    LinearModel model = copy_of(state.last.view());
     const std::span<const double> sums = state.weight_sums;
     if (sums.empty()) return model;
     const std::size_t features = model.features();

@@ -64,10 +64,8 @@ void predict(const Model& model, const Rows& rows, std::span<Label> labels,
     const auto* expansion = std::get_if<KernelModel>(&model.predictor);
     if (expansion == nullptr)
         return predict(in_matrix_columns(model).view(), rows, labels, scores, threads);
+    if (keeps_matrix(model.schema)) return predict(*expansion, rows, labels, scores, threads);
     const Units units(model.schema);
-    if (units.are_the_files() && matrix_columns(model.schema) == expansion->support.features) {
-        return predict(*expansion, rows, labels, scores, threads);
-    }
     const CheckedRows checked(rows, matrix_columns(model.schema), threads);
     require_finite(checked.view());
     std::visit(

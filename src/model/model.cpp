@@ -75,15 +75,31 @@ void check(const TableSchema& schema) {
 
 void check(const IndexedSchema& schema) {
     const auto& indices = schema.indices;
+    // With no early exit, the compiler can use vectors.
+    std::uint32_t descents = 0;
+    for (std::size_t i = 1; i < indices.size(); ++i)
+        descents |= indices[i] <= indices[i - 1] ? 1U : 0U;
     require(indices.size() == schema.divisors.size() && all_finite(schema.divisors) &&
-                std::adjacent_find(indices.begin(), indices.end(), std::greater_equal()) ==
-                    indices.end() &&
-                schema.width <= most_weights &&
+                descents == 0 && schema.width <= most_weights &&
                 (schema.width == 0 || (indices.front() >= 1 && indices.back() <= schema.width)),
             "its feature indices are out of order or out of range");
 }
 
 }  // namespace
+
+LinearModel copy_of(const LinearView& planes) {
+    return std::visit(
+        [&](auto weights) -> LinearModel {
+            return {large_copy(weights), {planes.bias.begin(), planes.bias.end()}};
+        },
+        planes.weights);
+}
+
+bool are_identical(const LinearView& a, const LinearView& b) {
+    return same_bits(a.bias, b.bias) &&
+           std::visit([](auto first, auto second) { return same_bits(first, second); }, a.weights,
+                      b.weights);
+}
 
 void check(const TrainingState& state) {
     check(state.last);

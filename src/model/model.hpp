@@ -8,4 +8,10 @@ namespace rosenblatt {
 void check(const Model& model);
 void check(const TrainingState& state);
 
+/// Quicker than the copy constructor for many weights.
+LinearModel copy_of(const LinearView& planes);
+
+/// Whether two sets of planes have the same type and the same bits.
+bool are_identical(const LinearView& a, const LinearView& b);
+
 }  // namespace rosenblatt

@@ -140,14 +140,19 @@ void write_model(const Model& model, const std::function<void(std::string_view)>
     file.add("features.variances", model.feature_variances);
 
     if (model.state)
-        add_state(file, *model.state, linear != nullptr && model.state->last == *linear);
+        add_state(file, *model.state,
+                  linear != nullptr && are_identical(model.state->last.view(), linear->view()));
     try {
         file.metadata["classes"] = to_json(model.classes);
         file.metadata["options"] = to_json(resolve(model.options));
         if (const auto* indexed = std::get_if<IndexedSchema>(&model.schema)) {
-            file.add("schema.indices", indexed->indices);
-            file.add("schema.divisors", indexed->divisors);
-            file.keep("schema.width", std::vector<std::uint64_t>{indexed->width});
+            // The weights alone tell what `plain_schema` gave.
+            if (linear == nullptr || indexed->width != indexed->indices.size() ||
+                !all_ones(indexed->divisors)) {
+                file.add("schema.indices", indexed->indices);
+                file.add("schema.divisors", indexed->divisors);
+                file.keep("schema.width", std::vector<std::uint64_t>{indexed->width});
+            }
         } else {
             file.metadata["schema"] = to_json(std::get<TableSchema>(model.schema));
         }
@@ -172,6 +177,8 @@ Model read_model(const TensorFile& file) {
     if (file.metadata.contains("front_end")) model.annotation = file.metadata.at("front_end");
     if (file.metadata.contains("schema")) {
         model.schema = table_schema_from_json(file.metadata.at("schema"));
+    } else if (!file.tensors.contains("schema.indices") && !file.metadata.contains("expansion")) {
+        model.schema = plain_schema(feature_count(model.predictor));
     } else {
         model.schema = IndexedSchema{file.get<std::uint32_t>("schema.indices"),
                                      file.get<double>("schema.divisors"),

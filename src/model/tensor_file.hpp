@@ -73,8 +73,14 @@ struct TensorFile {
         if (!has<T>(name) || bytes.empty() || bytes.size() % sizeof(T) != 0) {
             throw InputError("the tensor " + name + " has the wrong type");
         }
-        auto values = large_vector<T>(bytes.size() / sizeof(T));
-        std::memcpy(values.data(), bytes.data(), bytes.size());
+        // A piece at a time, so that the zeros that a vector starts with never leave the cache.
+        constexpr std::size_t piece_size = std::size_t{1} << 14U;
+        auto values = with_room_for<T>(bytes.size() / sizeof(T));
+        for (std::size_t at = 0; at < bytes.size(); at += piece_size) {
+            const std::string_view piece = bytes.substr(at, piece_size);
+            values.resize((at + piece.size()) / sizeof(T));
+            std::memcpy(&values[at / sizeof(T)], piece.data(), piece.size());
+        }
         return values;
     }
 

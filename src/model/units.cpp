@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/model.hpp"
 #include "model/planes_of.hpp"
 #include "rosenblatt/error.hpp"
+#include "support/memory.hpp"
 
 namespace rosenblatt {
 namespace {
@@ -24,6 +26,21 @@ LinearModel converted(const LinearModel& planes, Convert convert) {
 
 }  // namespace
 
+bool keeps_units(const Schema& schema) {
+    if (const auto* indexed = std::get_if<IndexedSchema>(&schema)) {
+        return all_ones(indexed->divisors) ||
+               std::ranges::all_of(indexed->divisors,
+                                   [](double divisor) { return divisor == 1 || divisor == 0; });
+    }
+    return std::ranges::all_of(std::get<TableSchema>(schema).columns, [](const Column& column) {
+        return column.center == 0 && column.scale == 1;
+    });
+}
+
+bool keeps_matrix(const Schema& schema) {
+    return matrix_columns(schema) == feature_count(schema) && keeps_units(schema);
+}
+
 Units::Units(const Schema& schema) {
     if (const auto* indexed = std::get_if<IndexedSchema>(&schema)) {
         for (const double divisor : indexed->divisors)
@@ -38,11 +55,6 @@ Units::Units(const Schema& schema) {
 bool Units::centres() const {
     return std::any_of(features_.begin(), features_.end(),
                        [](const Feature& feature) { return feature.center != 0; });
-}
-
-bool Units::are_the_files() const {
-    return !centres() && std::all_of(features_.begin(), features_.end(),
-                                     [](const Feature& feature) { return feature.scale == 1; });
 }
 
 // w·(x − center)/scale + b = (w/scale)·x + (b − w·center/scale)
@@ -73,7 +85,7 @@ LinearModel in_file_units(const Model& model) {
 
 LinearModel in_matrix_columns(const Model& model) {
     LinearModel planes =
-        Units(model.schema).are_the_files() ? planes_of(model) : in_file_units(model);
+        keeps_units(model.schema) ? copy_of(planes_of(model).view()) : in_file_units(model);
     const auto* indexed = std::get_if<IndexedSchema>(&model.schema);
     if (indexed == nullptr || indexed->columns() == planes.features()) return planes;
 

@@ -7,12 +7,16 @@
 
 namespace rosenblatt {
 
+/// Whether the encoded features are in the file's own units.
+bool keeps_units(const Schema& schema);
+/// Whether they are also the columns of a matrix, one for one.
+bool keeps_matrix(const Schema& schema);
+
 /// Converts between a file's units and those of its encoded features.
 class Units {
 public:
     explicit Units(const Schema& schema);
 
-    [[nodiscard]] bool are_the_files() const;
     /// Whether a zero can be encoded as something else.
     [[nodiscard]] bool centres() const;
 

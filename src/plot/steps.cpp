@@ -129,7 +129,7 @@ void add_steps(Figure& figure, const Scatter& scatter, const Model& model, const
         if (shows_previous) frame.under += dashed_line(borders(chart, regions(moment.before)));
         frame.over += highlighted(subject.label(row), scatter.pixel_of(row));
         frame.arithmetic =
-            arithmetic_of(moment, subject, model.options, units.are_the_files() ? 6 : 4);
+            arithmetic_of(moment, subject, model.options, keeps_units(model.schema) ? 6 : 4);
     }
     thin_out(figure);
     figure.updates = history.updates;
@@ -138,7 +138,7 @@ void add_steps(Figure& figure, const Scatter& scatter, const Model& model, const
                          (shows_previous ? "; dashes, the line before it." : ".")};
     if (kernel && history.moments.size() < history.updates)
         figure.step_notes[0] += " Only a kernel's first updates are followed.";
-    if (!units.are_the_files())
+    if (!keeps_units(model.schema))
         figure.step_notes.emplace_back(
             "The arithmetic is in the scaled units that the learner sees.");
 }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 namespace rosenblatt {
@@ -56,6 +58,18 @@ Buffer<T> resident_buffer(std::size_t size) {
     Buffer<T> buffer(size);
     for (std::size_t i = 0; i < size; i += 4096 / sizeof(T)) buffer[i] = T{};
     return buffer;
+}
+
+/// Several times quicker than comparing floating-point numbers one by one.
+template <class A, class B>
+bool same_bits(std::span<const A> a, std::span<const B> b) {
+    return std::is_same_v<A, B> && a.size() == b.size() &&
+           (a.empty() || std::memcmp(a.data(), b.data(), a.size_bytes()) == 0);
+}
+
+inline bool all_ones(std::span<const double> values) {
+    return values.empty() ||
+           (values[0] == 1 && same_bits(values.first(values.size() - 1), values.subspan(1)));
 }
 
 /// These three are quick to fill even when they are large.

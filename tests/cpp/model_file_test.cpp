@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include "model/tensor_file.hpp"
 #include "samples.hpp"
 
@@ -126,6 +128,30 @@ TEST(ModelFile, LeavesTheZerosOutOfTheState) {
                              places.back() |= std::uint64_t{1} << 63U;
                          }),
                          "places"));
+}
+
+TEST(ModelFile, LeavesOutOnlyTheSchemaOfAPlainMatrix) {
+    // Longer than the pieces that a tensor is read in.
+    constexpr std::size_t features = 5001;
+    std::vector<double> weights(features);
+    std::iota(weights.begin(), weights.end(), 0.5);
+    const auto has_schema_after = [&](auto change) {
+        Model model = {plain_schema(features), {{"a", "b"}}, LinearModel{weights, {1}}, {}};
+        auto& schema = std::get<IndexedSchema>(model.schema);
+        change(schema);
+        const std::string bytes = to_bytes(model);
+        const Model loaded = from_bytes(bytes);
+        const auto& found = std::get<IndexedSchema>(loaded.schema);
+        EXPECT_EQ(std::tie(found.indices, found.divisors, found.width),
+                  std::tie(schema.indices, schema.divisors, schema.width));
+        EXPECT_EQ(std::get<LinearModel>(loaded.predictor), std::get<LinearModel>(model.predictor));
+        return TensorFile::parse(bytes).tensors.contains("schema.indices");
+    };
+    EXPECT_FALSE(has_schema_after([](auto&) {}));
+    EXPECT_TRUE(has_schema_after([](auto& schema) { schema.divisors.back() = 0; }));
+    EXPECT_TRUE(has_schema_after([](auto& schema) { schema.divisors.assign(features, 2); }));
+    EXPECT_TRUE(has_schema_after([](auto& schema) { schema.width = 0; }));
+    EXPECT_TRUE(has_schema_after([](auto& schema) { ++schema.width; }));
 }
 
 TEST(ModelFile, NeverHoldsNaN) {
