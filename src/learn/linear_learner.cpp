@@ -140,7 +140,6 @@ Report LinearLearner::fit(const Parts& parts, std::uint64_t epochs,
                           const ProgressCallback& progress) {
     Batch batch = check({Dense<double>{{}, 0, features_}, {}});
     Run run(batch, options_, plane_count(classes_), epochs, progress);
-    run.is_in_parts = true;
     const auto passes_of = [](const auto& kept) -> std::uint64_t {
         if constexpr (requires { kept.passes; }) return kept.passes;
         return 0;

@@ -62,14 +62,10 @@ public:
     /// Visits a block of listed rows, and returns how many updates they caused. Visits none if a
     /// number might overflow or a class run out of updates, which only a full visit can deal with.
     std::optional<std::size_t> visit(std::span<const std::size_t> rows) {
-        const std::size_t features = planes_.layout.features;
         std::array<simd::Offer, block> offers;
         double largest_step = 0;
         for (std::size_t i = 0; i < rows.size(); ++i) {
-            const T* upcoming = source_.upcoming(&rows[i]).values;
-            for (std::size_t j = 0; j < features; j += cache_line / sizeof(T))
-                __builtin_prefetch(upcoming + j);
-            __builtin_prefetch(upcoming + features - 1);
+            prefetch_all(source_.upcoming(&rows[i]).values, planes_.layout.features);
             offers[i] = rule_.offer(
                 rows[i], [&] { return plain_squared_norm(row_at(source_.matrix, rows[i])); });
             largest_step = std::max(largest_step, offers[i].steps[1] - offers[i].steps[0]);

@@ -2,7 +2,6 @@
 
 #include <atomic>
 #include <optional>
-#include <utility>
 
 #include "learn/walk.hpp"
 #include "support/parallel.hpp"
@@ -55,11 +54,12 @@ unsigned crew_size(const Matrix& matrix, const WeightLayout& layout, const Run& 
     return 1;
 }
 
-/// On short rows the order is a tenth of the work, and the only part that needs no weights.
-bool is_worth_drawing_ahead(const Run& run) {
-    return run.options.order == Order::shuffle && run.has_whole_epochs_left() &&
-           run.batch.size() <= UINT32_MAX &&
-           threads_for(run.batch.size(), 1U << 16U, run.options.threads) > 1;
+/// The threads that gain from copying the rows together.
+template <class T, class Matrix>
+unsigned gatherer_size(const Matrix& matrix, const Weights<T>& weights, const Run& run) {
+    const bool needs_row_numbers = run.is_watched() || (weights.sums && weights.sums->defers());
+    if (run.options.order != Order::shuffle || needs_row_numbers) return 1;
+    return Gatherer<Matrix>::size_for(matrix, run.batch, run.options.threads);
 }
 
 template <class T, class Matrix>
@@ -71,12 +71,8 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
     const std::size_t block = std::clamp<std::size_t>(4 * work_per_thread / row_work, 1,
                                                       searches(run.options) ? 16 : largest_block);
     const bool is_listed = shortlist != nullptr && shortlist->prepare();
-    const auto order_of = [&](std::uint64_t pass) {
-        return RowOrder(batch.size(), run.options.order.value(), run.options.seed, pass);
-    };
-    std::optional<RowOrder> drawn = std::exchange(run.next_order, std::nullopt);
     const auto order = [&] {
-        return drawn && shares.size() == 1 ? std::move(*drawn) : order_of(weights.passes);
+        return RowOrder(batch.size(), run.options.order.value(), run.options.seed, weights.passes);
     };
     const auto reach =
         RowOf<Matrix>::is_sparse ? std::nullopt : lockstep_reach(run, weights.layout());
@@ -98,8 +94,6 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
         walk.visitor.finish();
     };
     const auto run_task = [&](std::size_t share, unsigned worker) {
-        if (share == shares.size())
-            return run.next_order.emplace(order_of(weights.passes + 1)).draw_all();
         run_share(share, worker, [&](auto& walk, auto after_block) {
             is_listed ? walk.through(*shortlist, block, after_block)
                       : walk.through(order(), block, after_block);
@@ -111,14 +105,18 @@ void run_pass_over(const Matrix& matrix, Weights<T>& weights, Run& run, Shortlis
     if (shares.size() > 1 || is_listed) return run_tasks(shares.size());
 
     const unsigned crew_threads = crew_size(matrix, weights.layout(), run);
-    if (crew_threads == 1 && !is_worth_drawing_ahead(run)) return run_tasks(1);
+    const unsigned gatherer_threads = crew_threads == 1 ? gatherer_size(matrix, weights, run) : 1;
+    if (crew_threads == 1 && gatherer_threads == 1) return run_tasks(1);
     if (run.passes_alone != 0) {
         --run.passes_alone;
         return run_tasks(1);
     }
     const CoreWatch watch;
     if (crew_threads == 1) {
-        run_tasks(2);
+        run_share(0, 0, [&](auto& walk, auto after_block) {
+            Gatherer<Matrix> gatherer(walk.source(), batch, order(), gatherer_threads);
+            gatherer.work([&] { walk.through(gatherer, block, after_block); });
+        });
     } else if constexpr (!RowOf<Matrix>::is_sparse) {
         Crew<T> crew(matrix, weights.planes, batch.row_numbers(order()), crew_threads);
         crew.work([&] {

@@ -9,7 +9,6 @@
 #include "learn/row_order.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <numeric>
 
@@ -45,34 +44,32 @@ RowOrder::RowOrder(std::size_t count, Order order, std::uint64_t seed, std::uint
     }
 }
 
-void RowOrder::draw_all() {
-    auto drawn = large_vector<std::uint32_t>(count_);
-    std::array<std::size_t, 1024> block{};
-    for (auto place = drawn.begin(); place != drawn.end();) {
-        place = std::transform(block.data(), block.data() + next(block), place,
-                               [](std::size_t row) { return static_cast<std::uint32_t>(row); });
-    }
-    drawn_ = std::move(drawn);
-    remaining_ = count_;
-}
-
 std::size_t RowOrder::next(std::span<std::size_t> out) {
     const std::size_t wanted = std::min(out.size(), remaining_);
     remaining_ -= wanted;
-    if (!drawn_.empty()) {
-        std::copy_n(drawn_.data() + (count_ - remaining_ - wanted), wanted, out.data());
-        return wanted;
-    }
     if (tables_.empty()) {
         std::iota(out.data(), out.data() + wanted, position_);
         position_ += wanted;
         return wanted;
     }
+    return draw(position_, positions(), out.first(wanted));
+}
+
+std::size_t RowOrder::stretches(std::size_t length) const { return divide_up(positions(), length); }
+
+std::span<std::size_t> RowOrder::stretch(std::size_t nth, std::span<std::size_t> room) const {
+    std::size_t position = nth * room.size();
+    return room.first(draw(position, std::min(positions(), position + room.size()), room));
+}
+
+std::size_t RowOrder::draw(std::size_t& next_position, std::size_t end,
+                           std::span<std::size_t> out) const {
     // Copies, because a write to `out` might otherwise change the members.
     const std::size_t count = count_;
     const std::size_t width = std::size_t{1} << low_bits_;
-    std::size_t position = position_;
-    for (std::size_t filled = 0; filled < wanted; ++position) {
+    std::size_t position = next_position;
+    std::size_t filled = 0;
+    for (; filled < out.size() && position < end; ++position) {
         auto high = static_cast<std::uint32_t>(position >> low_bits_);
         auto low = static_cast<std::uint32_t>(position & (width - 1));
         const std::uint32_t* table = tables_.data();
@@ -85,8 +82,8 @@ std::size_t RowOrder::next(std::span<std::size_t> out) {
         out[filled] = row;
         filled += row < count ? 1 : 0;
     }
-    position_ = position;
-    return wanted;
+    next_position = position;
+    return filled;
 }
 
 }  // namespace rosenblatt

@@ -40,6 +40,8 @@ public:
          const Options& options)
         : problems_(problems.begin(), problems.end()),
           batch_(batch),
+          labels_(batch.labels().data()),
+          row_weights_(batch.weights().empty() ? nullptr : batch.weights().data()),
           options_(options),
           form_(planes == 1                               ? Form::two_classes
                 : options.multiclass == Multiclass::joint ? Form::joint
@@ -51,10 +53,16 @@ public:
         for (Problem* problem : problems_) problem_of_[problem->first_plane] = problem;
     }
 
+    /// From now on, row numbers are places in these, and not in the batch. The weights may be null.
+    void read_from(const Label* labels, const double* weights) {
+        labels_ = labels;
+        row_weights_ = weights;
+    }
+
     /// The steps that a row calls for, given its scores. Mostly there are none.
     std::span<const Step> test(const Scores& scores, std::size_t row) {
         step_count_ = 0;
-        const Label label = batch_.labels()[row];
+        const Label label = labels_[row];
         const auto own = static_cast<std::size_t>(label);
         if (form_ == Form::two_classes) {
             test_plane(scores, *problems_[0], row, 2.0 * label - 1, own);
@@ -69,7 +77,7 @@ public:
     /// In `ovr`: the same test and steps as an offer to every class, for lockstep.hpp.
     template <class SquaredNorm>
     [[nodiscard]] simd::Offer offer(std::size_t row, SquaredNorm squared_norm) const {
-        const Label label = batch_.labels()[row];
+        const Label label = labels_[row];
         return {label,
                 margin_ == 0 ? 0 : needed(squared_norm()),
                 {-step_size(row, std::nullopt), step_size(row, static_cast<std::size_t>(label))}};
@@ -155,7 +163,7 @@ private:
     /// η·c
     [[nodiscard]] double step_size(std::size_t row,
                                    std::optional<std::size_t> weighing_class) const {
-        return options_.rate * (batch_.sample_weight(row) *
+        return options_.rate * ((row_weights_ != nullptr ? row_weights_[row] : 1) *
                                 (weighing_class ? batch_.class_weight(*weighing_class) : 1));
     }
 
@@ -193,6 +201,8 @@ private:
 
     std::vector<Problem*> problems_;
     const Batch& batch_;
+    const Label* labels_;
+    const double* row_weights_;
     const Options& options_;
     Form form_;
     double margin_;

@@ -34,10 +34,6 @@ public:
 
     [[nodiscard]] std::uint64_t epochs() const { return report_.epochs; }
     [[nodiscard]] std::uint64_t updates() const { return report_.updates; }
-    /// Whether another epoch may follow, on this same batch.
-    [[nodiscard]] bool has_whole_epochs_left() const {
-        return !is_in_parts && epochs() + 1 < epoch_limit;
-    }
     /// Of the last epoch that has ended, if any.
     [[nodiscard]] std::uint64_t latest_updates() const {
         return report_.epochs == 0 ? 0 : report_.updates_per_epoch.back();
@@ -60,12 +56,8 @@ public:
     const Options& options;
     const std::uint64_t epoch_limit;
     std::vector<Problem> problems;
-    /// Then the batch changes within an epoch.
-    bool is_in_parts = false;
     /// Where the batch begins and ends, as shares of an epoch.
     std::pair<double, double> part = {0, 1};
-    /// The next pass's order, if an idle thread has drawn it.
-    std::optional<RowOrder> next_order;
     /// After a pass that had to wait for a core, so many do without helpers.
     unsigned passes_alone = 0;
 

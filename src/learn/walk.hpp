@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "learn/crew.hpp"
+#include "learn/gatherer.hpp"
 #include "learn/linear_visitor.hpp"
 #include "learn/lockstep.hpp"
 #include "learn/row_order.hpp"
@@ -57,12 +58,7 @@ public:
             }
             const std::size_t ready = order.remaining() == 0 ? queued : block;
             if (order.remaining() == 0) std::fill_n(&queue[queued], padding, 0);
-            const std::size_t stepped = visit_in_lockstep({queue.data(), ready});
-            if (stepped != ready) {
-                visit(
-                    {queue.data() + stepped, ready - stepped},
-                    [&](std::size_t i) { return done + stepped + i; }, [] { return true; });
-            }
+            visit_block({queue.data(), ready}, done);
             if (visitor.is_done()) return;
             std::copy(queue.data() + ready, queue.data() + queued, queue.data());
             queued -= ready;
@@ -92,6 +88,24 @@ public:
         }
     }
 
+    /// The same, with the same result, and with other threads to copy rows together. A copy's rows
+    /// have numbers of their own, so nothing may ask which rows made the updates.
+    template <class AfterBlock>
+    void through(Gatherer<Matrix>& gatherer, std::size_t block, AfterBlock after_block) {
+        for (std::size_t stretch = 0, done = 0; stretch < gatherer.stretches(); ++stretch) {
+            const auto [source, rows] = gatherer.take(stretch);
+            source_ = source;
+            visitor.rule().read_from(source.labels, source.weights);
+            for (std::size_t first = 0; first < rows.size(); first += block) {
+                const auto some = rows.subspan(first, std::min(block, rows.size() - first));
+                visit_block(some, done);
+                if (visitor.is_done()) return;
+                visitor.skip_to(done += some.size());
+                if (!after_block(some.size(), share_of(done))) return;
+            }
+        }
+    }
+
     /// The same, with the same result, and with other threads to take parts of each score.
     template <class AfterBlock>
     void through(Crew<T>& crew, AfterBlock after_block) {
@@ -107,7 +121,18 @@ public:
 
     LinearVisitor<RowOf<Matrix>> visitor;
 
+    [[nodiscard]] const Lookahead<Matrix>& source() const { return source_; }
+
 private:
+    /// Visits the listed rows, which follow so many others.
+    void visit_block(std::span<const std::size_t> rows, std::size_t done) {
+        const std::size_t stepped = visit_in_lockstep(rows);
+        if (stepped == rows.size()) return;
+        visit(
+            rows.subspan(stepped), [&](std::size_t i) { return done + stepped + i; },
+            [] { return true; });
+    }
+
     /// Visits listed rows until, after an update, `may_go_on` says no. Returns how many that was.
     template <class Position, class MayGoOn>
     std::size_t visit(std::span<const std::size_t> rows, Position position, MayGoOn may_go_on) {

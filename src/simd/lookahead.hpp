@@ -22,6 +22,12 @@ template <class T>
         __builtin_prefetch(start + i);
 }
 
+template <class T>
+[[gnu::always_inline]] inline void prefetch_all(const T* start, std::size_t count) {
+    for (std::size_t i = 0; i < count; i += cache_line / sizeof(T)) __builtin_prefetch(start + i);
+    __builtin_prefetch(start + std::max<std::size_t>(count, 1) - 1);
+}
+
 template <class Row>
 [[gnu::always_inline]] inline void prefetch_row(const Row& x) {
     prefetch_start(x.values, x.size);

@@ -9,11 +9,15 @@
 #include <exception>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "support/team.hpp"
 
 namespace rosenblatt {
 namespace {
+
+/// How many workers the calls of parallel_for around this thread's task have, all told.
+thread_local unsigned workers_at_once = 1;
 
 unsigned allowed_cores() {
 #ifdef __linux__
@@ -58,6 +62,10 @@ unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned req
         std::min<std::size_t>(useful, requested != 0 ? requested : available_cores()));
 }
 
+unsigned spare_threads(std::size_t wanted, unsigned requested) {
+    return std::max(1U, threads_for(wanted * workers_at_once, 1, requested) / workers_at_once);
+}
+
 void parallel_for(std::size_t count, unsigned threads,
                   const std::function<void(std::size_t, unsigned)>& task) {
     std::atomic<std::size_t> next = 1;
@@ -65,7 +73,9 @@ void parallel_for(std::size_t count, unsigned threads,
     std::exception_ptr failure;
     std::size_t failed_index = count;
 
-    const auto work = [&](unsigned worker) {
+    const auto wanted = static_cast<unsigned>(std::min<std::size_t>(threads, count));
+    const auto work = [&, all_told = workers_at_once * std::max(1U, wanted)](unsigned worker) {
+        const unsigned before = std::exchange(workers_at_once, all_told);
         for (std::size_t index = worker == 0 ? 0 : next++; index < count; index = next++) {
             try {
                 task(index, worker);
@@ -78,8 +88,8 @@ void parallel_for(std::size_t count, unsigned threads,
                 }
             }
         }
+        workers_at_once = before;
     };
-    const auto wanted = static_cast<unsigned>(std::min<std::size_t>(threads, count));
     wanted <= 1 ? work(0) : Team::run(wanted, std::ref(work));
     if (failure) std::rethrow_exception(failure);
 }

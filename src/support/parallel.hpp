@@ -10,6 +10,10 @@ namespace rosenblatt {
 /// `requested` or, if that is 0, than CPU affinity and OMP_NUM_THREADS allow.
 unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned requested);
 
+/// Up to `wanted` threads, for work that they would only ease. Within a parallel_for, no more than
+/// the calling worker's share of the cores.
+unsigned spare_threads(std::size_t wanted, unsigned requested);
+
 /// Tells whether the calling thread has been running for nearly all the time since it was made. If
 /// not, the cores are wanted for other work, and waiting for a helper costs more than it gives.
 class CoreWatch {

@@ -113,20 +113,25 @@ TYPED_TEST(Exactness, ClassesInLockstepOnAnyThreads) {
     }
 }
 
-TYPED_TEST(Exactness, AnOrderDrawnAheadByAnotherThread) {
+TYPED_TEST(Exactness, RowsGatheredByOtherThreads) {
     std::mt19937_64 random(11);
-    auto problem = draw_problem<TypeParam>(140'000, 2, 2, Values::gaussian, random);
-    problem.weights.resize(problem.rows, 1);
-    problem.weights[7] = 0;
-    const Options options = {.algorithm = Algorithm::averaged,
-                             .epochs = 3,
-                             .margin = 1,
-                             .order = Order::shuffle,
-                             .multiclass = Multiclass::joint,
-                             .learn_bias = true,
-                             .threads = 2};
-    EXPECT_EQ(fitted(problem.examples(), 2, options),
-              PlainRule<TypeParam>(problem, options).model());
+    for (const std::size_t classes : {2U, 3U}) {
+        auto problem = draw_problem<TypeParam>(260'000, 8, classes, Values::near_ties, random);
+        for (std::size_t i = 0; classes == 3 && i < problem.rows; ++i)
+            problem.weights.push_back(i % 101 == 0 ? 0 : 1 + 0.5 * static_cast<double>(i % 3));
+        const Options options = {
+            .algorithm = classes == 2 ? Algorithm::averaged : Algorithm::primal,
+            .epochs = 2,
+            .margin = classes == 2 ? 1 : 0,
+            .order = Order::shuffle,
+            .multiclass = Multiclass::ovr,
+            .learn_bias = true,
+            .threads = 3};
+        const LinearModel expected = PlainRule<TypeParam>(problem, options).model();
+        const auto sparse = problem.template sparse<std::int64_t>();
+        for (const Rows& rows : {problem.dense(), sparse.view()})
+            EXPECT_EQ(fitted({rows, problem.y, problem.weights}, classes, options), expected);
+    }
 }
 
 // Rows this long are scored by a crew. With more threads than cores, some of it is always late.

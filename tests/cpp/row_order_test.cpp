@@ -25,6 +25,17 @@ TEST(RowOrder, IsAPermutationWhateverTheBlocks) {
     }
 }
 
+TEST(RowOrder, IsTheSameInStretches) {
+    for (const std::size_t count : {1U, 64U, 1000U, 65537U}) {
+        const RowOrder order(count, Order::shuffle, 5, 2);
+        std::vector<std::size_t> room(37);
+        std::vector<std::size_t> rows;
+        for (std::size_t nth = 0; nth < order.stretches(room.size()); ++nth)
+            std::ranges::copy(order.stretch(nth, room), std::back_inserter(rows));
+        EXPECT_EQ(rows, shuffled(count, 5, 2, count));
+    }
+}
+
 TEST(RowOrder, EveryOrderOfFiveRowsIsAsLikely) {
     constexpr double expected = 500;
     std::map<std::vector<std::size_t>, double> counts;
