@@ -34,14 +34,16 @@ std::vector<double> gram_matrix(const Matrix& matrix, const std::vector<std::uin
 
 Learnt learn_as(Learner<named("dual")>, const Task& task) {
     const Batch& batch = task.batch;
-    const std::vector<std::size_t> rows = batch.row_numbers();
-    DualForm dual = {{rows.begin(), rows.end()},
+    DualForm dual = {large_vector<std::uint64_t>(batch.size()),
                      large_vector<double>(task.planes() * batch.size())};
+    for (std::size_t nth = 0; nth < batch.size(); ++nth) dual.rows[nth] = batch.row_number(nth);
 
     LinearLearner learner(task.features(), task.classes, task.options);
     const auto raise_alpha = [&](const Update& update) {
-        dual.alpha[update.plane * batch.size() + batch.place_of(update.row)] +=
-            std::abs(update.step);
+        const std::size_t place = update.plane * batch.size() + batch.place_of(update.row);
+        dual.alpha[place] += std::abs(update.step);
+        // The rows have pushed α out of the cache since the last epoch.
+        __builtin_prefetch(&dual.alpha[std::min(place + 32, dual.alpha.size() - 1)]);
     };
     Report report =
         learner.fit(batch, task.progress, {.see = raise_alpha, .keeps_planes_apart = true});

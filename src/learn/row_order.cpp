@@ -47,7 +47,7 @@ RowOrder::RowOrder(std::size_t count, Order order, std::uint64_t seed, std::uint
 std::size_t RowOrder::next(std::span<std::size_t> out) {
     const std::size_t wanted = std::min(out.size(), remaining_);
     remaining_ -= wanted;
-    if (tables_.empty()) {
+    if (!is_shuffled()) {
         std::iota(out.data(), out.data() + wanted, position_);
         position_ += wanted;
         return wanted;

@@ -23,6 +23,7 @@ public:
     [[nodiscard]] std::span<std::size_t> stretch(std::size_t nth,
                                                  std::span<std::size_t> room) const;
 
+    [[nodiscard]] bool is_shuffled() const { return !tables_.empty(); }
     [[nodiscard]] std::size_t remaining() const { return remaining_; }
 
 private:

@@ -93,7 +93,7 @@ public:
     /// After steps: drops the problems that may take no more in this pass, and tells `leave` of
     /// each.
     template <class Leave>
-    void drop_finished(Leave leave) {
+    [[gnu::always_inline]] void drop_finished(Leave leave) {
         if (!options_.max_updates && !searches(options_)) return;
         std::erase_if(problems_, [&](const Problem* problem) {
             const bool finished =

@@ -95,7 +95,7 @@ void Run::tell_progress(std::size_t work, double fraction) {
         throw Cancelled();
 }
 
-void Run::tell(Update update) {
+void Run::tell(Update&& update) {
     update.epoch = report_.epochs + 1;
     if (observer_.see) observer_.see(update);
     if (observer_.work != 0) tell_progress(observer_.work, 0);

@@ -50,7 +50,7 @@ public:
         return options.trace || (observer_.see && !observer_.keeps_planes_apart);
     }
     [[nodiscard]] bool wants_weights() const { return options.trace || observer_.wants_weights; }
-    void tell(Update update);
+    void tell(Update&& update);
 
     const Batch& batch;
     const Options& options;

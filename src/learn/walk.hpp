@@ -45,6 +45,8 @@ public:
     /// Visits all the rows, calling after_block(rows, share done) as long as that returns true.
     template <class AfterBlock>
     void through(RowOrder order, std::size_t block, AfterBlock after_block) {
+        source_.fetches_sparse_rows = order.is_shuffled() || source_.kernel_fetches_weights ||
+                                      needs_fetching_in_order(source_.matrix);
         const std::size_t padding = source_.far();
         // The queue holds a block, and as much of the next as the prefetching looks into.
         std::array<std::size_t, largest_block + 2 * lookahead_padding> queue;

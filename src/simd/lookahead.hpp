@@ -28,8 +28,10 @@ template <class T>
     __builtin_prefetch(start + std::max<std::size_t>(count, 1) - 1);
 }
 
+/// A sparse row with null values stands for none.
 template <class Row>
 [[gnu::always_inline]] inline void prefetch_row(const Row& x) {
+    if (Row::is_sparse && x.values == nullptr) return;
     prefetch_start(x.values, x.size);
     if constexpr (Row::is_sparse) prefetch_start(x.indices, x.size);
 }
@@ -45,6 +47,12 @@ std::size_t fetch_distance(const Matrix& matrix) {
                                    longest_fetch_distance);
 }
 
+/// Asking for a short sparse row costs a tenth of its product, and the CPU sees the next coming.
+template <class Matrix>
+bool needs_fetching_in_order(const Matrix& matrix) {
+    return !RowOf<Matrix>::is_sparse || matrix.values.size() > 48 * matrix.rows;
+}
+
 /// A list of row numbers must go on this far past its end, with any valid ones.
 constexpr std::size_t lookahead_padding = 2 * longest_fetch_distance + 4;
 
@@ -57,6 +65,7 @@ struct Lookahead {
     const double* weights;
     /// Then the kernel fetches the weights for the next row, and rows are fetched here.
     bool kernel_fetches_weights = false;
+    bool fetches_sparse_rows = true;
     std::size_t ahead = fetch_distance(matrix);
 
     [[nodiscard]] std::size_t far() const { return 2 * ahead + 4; }
@@ -64,6 +73,7 @@ struct Lookahead {
     /// The row that a kernel should fetch while it works on this place of the list. This also
     /// starts to fetch, for a row further on, what must be at hand before that can be done.
     [[gnu::always_inline]] RowOf<Matrix> upcoming(const std::size_t* place) const {
+        if (RowOf<Matrix>::is_sparse && !fetches_sparse_rows) return {};
         const std::size_t row = place[far()];
         __builtin_prefetch(labels + row);
         if (weights != nullptr) __builtin_prefetch(weights + row);
