@@ -95,7 +95,11 @@ class IncrementalEstimator(LinearEstimator):
         own = self.__dict__
         if "_model" in own and self._has_planes_of(self._model):
             return self._model
-        if "_trainer" in own and "coef_" in own and self._has_planes_of(model := self._trainer.model()):
+        if (
+            "_trainer" in own
+            and "coef_" in own
+            and self._has_planes_of(model := self._trainer.model())
+        ):
             return model
         return self._current_trainer(self._checked_options()).model()
 
