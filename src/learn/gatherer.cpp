@@ -28,7 +28,7 @@ std::size_t bytes_in_a_row(const Matrix& matrix) {
 
 template <class Matrix>
 unsigned Gatherer<Matrix>::size_for(const Matrix& matrix, const Batch& batch, unsigned requested) {
-    // Three threads gather about as fast as one can read.
+    // Gathering a row takes two or three times as long as reading its copy.
     constexpr std::size_t most_threads = 4;
     if (batch.size() == 0 || bytes_in_a_row(matrix) > longest_row) return 1;
     const std::size_t bytes = batch.size() * (bytes_in_a_row(matrix) + cache_line / 2);
