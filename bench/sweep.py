@@ -9,6 +9,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import door
@@ -127,10 +128,15 @@ def other_cases(x: Any, y: Any) -> Iterator[Case]:
     saves = partial(fit().save, own), lambda: other.write_bytes(pickle.dumps(theirs))
     peer_fit(), saves[0](), saves[1]()
     yield "save, against pickle", saves[0], [saves[1]]
+
+    def anew(path: Path, save: Callable[[], Any]) -> None:
+        path.unlink()
+        save()
+
     yield (
         "save to a new file, against pickle",
-        lambda: (own.unlink(), saves[0]()),
-        [lambda: (other.unlink(), saves[1]())],
+        partial(anew, own, saves[0]),
+        [partial(anew, other, saves[1])],
     )
     yield (
         "load, against pickle",
