@@ -162,34 +162,54 @@ TYPED_TEST(Exactness, VeryLongRowsOnManyThreads) {
 
 // With this many weights, those for the next sparse row are fetched ahead, and the updates wait to
 // be added to the averages' sums. Two classes get more of them than may wait.
-TYPED_TEST(Exactness, ManyWeightsForSparseRowsOnAnyThreads) {
+template <class T, class Check>
+void with_many_weights(Check check) {
     constexpr std::size_t classes = 280;
     constexpr std::size_t columns = 4000;
     std::mt19937_64 random(12);
-    auto problem = draw_problem<TypeParam>(60, columns, 2, Values::near_ties, random);
+    auto problem = draw_problem<T>(60, columns, 2, Values::near_ties, random);
     for (std::size_t i = 0; i < problem.x.size(); ++i) {
         if (i % columns > 2 && random() % (2 + 20 * (i / columns)) != 0) problem.x[i] = 0;
     }
+    problem.classes = classes;
     problem.y[5] = classes - 1;
-    const auto sparse = problem.template sparse<std::int32_t>(true);
     for (const Multiclass multiclass : {Multiclass::joint, Multiclass::ovr}) {
-        Options options = {.epochs = multiclass == Multiclass::joint ? 20U : 1U,
-                           .margin = 100,
-                           .multiclass = multiclass,
-                           .threads = 1};
-        const Learnt dense = learn(problem.examples(), classes, options);
-        options.threads = 2;
-        const Learnt learnt = learn({sparse.view(), problem.y}, classes, options);
+        check(problem, Options{.epochs = multiclass == Multiclass::joint ? 20U : 1U,
+                               .margin = 100,
+                               .multiclass = multiclass,
+                               .threads = 1});
+    }
+}
+
+TYPED_TEST(Exactness, ManyWeightsForSparseRowsAsForDense) {
+    with_many_weights<TypeParam>([](const auto& problem, const Options& options) {
+        const auto sparse = problem.template sparse<std::int32_t>(true);
+        const Learnt dense = learn(problem.examples(), problem.classes, options);
+        const Learnt learnt = learn({sparse.view(), problem.y}, problem.classes, options);
         EXPECT_TRUE(learnt.state == dense.state);
         EXPECT_TRUE(std::get<LinearModel>(learnt.predictor) ==
                     std::get<LinearModel>(dense.predictor));
         EXPECT_EQ(predict(learnt.predictor, sparse.view()),
                   predict(dense.predictor, problem.dense()));
+    });
+}
 
-        Trainer trainer(columns, classes, options);
+TYPED_TEST(Exactness, ManyWeightsForSparseRowsOnAnyThreads) {
+    with_many_weights<TypeParam>([](const auto& problem, Options options) {
+        const auto sparse = problem.template sparse<std::int32_t>(true);
+        const Learnt alone = learn({sparse.view(), problem.y}, problem.classes, options);
+        options.threads = 2;
+        const Learnt shared = learn({sparse.view(), problem.y}, problem.classes, options);
+        EXPECT_TRUE(shared.state == alone.state);
+        EXPECT_TRUE(std::get<LinearModel>(shared.predictor) ==
+                    std::get<LinearModel>(alone.predictor));
+        EXPECT_EQ(predict(alone.predictor, sparse.view(), 2),
+                  predict(alone.predictor, sparse.view(), 1));
+
+        Trainer trainer(problem.columns, problem.classes, options);
         trainer.fit({problem.template sparse<std::int64_t>().view(), problem.y});
-        EXPECT_TRUE(trainer.state() == dense.state);
-    }
+        EXPECT_TRUE(trainer.state() == alone.state);
+    });
 }
 
 // Long runs with few updates are the ones in which rows are screened, or skipped unseen.
