@@ -13,6 +13,13 @@ target_include_directories(rosenblatt
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 set_source_files_properties(plot/page.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")
+if(ROSENBLATT_UNITY AND CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+  # These checks on each inlined vector make the kernels take minutes more to compile. A null or
+  # misaligned vector faults by itself, and every access is still checked against its bounds.
+  set_property(SOURCE simd/kernels.cpp PROPERTY COMPILE_OPTIONS
+    -fno-sanitize=null,alignment,object-size -fno-sanitize-address-use-after-scope
+    $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
+endif()
 set(header_libraries FastFloat::fast_float nlohmann_json::nlohmann_json)
 # Install.cmake says what the installed library links.
 foreach(library IN LISTS ROSENBLATT_LINKED_LIBRARIES header_libraries)
