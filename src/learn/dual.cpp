@@ -39,14 +39,13 @@ Learnt learn_as(Learner<named("dual")>, const Task& task) {
     for (std::size_t nth = 0; nth < batch.size(); ++nth) dual.rows[nth] = batch.row_number(nth);
 
     LinearLearner learner(task.features(), task.classes, task.options);
-    const auto raise_alpha = [&](const Update& update) {
-        const std::size_t place = update.plane * batch.size() + batch.place_of(update.row);
-        dual.alpha[place] += std::abs(update.step);
+    const auto raise_alpha = [&](std::size_t row, std::size_t plane, double step) {
+        const std::size_t place = plane * batch.size() + batch.place_of(row);
+        dual.alpha[place] += std::abs(step);
         // The rows have pushed α out of the cache since the last epoch.
         __builtin_prefetch(&dual.alpha[std::min(place + 32, dual.alpha.size() - 1)]);
     };
-    Report report =
-        learner.fit(batch, task.progress, {.see = raise_alpha, .keeps_planes_apart = true});
+    Report report = learner.fit(batch, task.progress, {.see_step = raise_alpha});
     try {
         if (batch.size() <= few_rows) {
             dual.gram = std::visit(

@@ -49,6 +49,7 @@ public:
                 if (penalty_) penalty_->before_update(step.plane, x);
                 update(x, row, step, scale);
                 if (penalty_) penalty_->after_update(step.plane, x);
+                run_.tell_step(row, step.plane, step.size);
             }
         }
         rule_.drop_finished([&](const Problem& problem) { leave(problem); });

@@ -29,7 +29,7 @@ inline bool allows_lockstep(const Options& options, std::size_t planes) {
 
 /// If a pass over these dense rows may go in lockstep, one more than their largest magnitude.
 inline std::optional<double> lockstep_reach(const Run& run, const WeightLayout& layout) {
-    if (run.batch.size() < 16 || run.needs_one_thread() || layout.width == 1 ||
+    if (run.batch.size() < 16 || run.is_watched() || layout.width == 1 ||
         !allows_lockstep(run.options, layout.planes))
         return std::nullopt;
     return 1 + run.batch.peak();
@@ -107,7 +107,6 @@ private:
 
     std::size_t tell_rule(std::span<const std::size_t> rows, const simd::Offer* offers,
                           std::size_t first_plane, std::uint32_t places_in_a_row) {
-        const bool is_watched = run_.is_watched();
         std::size_t updates = 0;
         for (std::uint32_t start = 0; start < rows.size() * places_in_a_row; start += 64) {
             for (std::uint64_t bits = taken_[start / 64]; bits != 0; bits &= bits - 1, ++updates) {
@@ -116,7 +115,7 @@ private:
                 const std::size_t i = place / places_in_a_row;
                 const std::size_t k = first_plane + place % places_in_a_row;
                 const double step = rule_.record_taken(offers[i], k, scores()[place]);
-                if (is_watched && step != 0) run_.tell({.row = rows[i], .plane = k, .step = step});
+                if (step != 0) run_.tell_step(rows[i], k, step);
             }
         }
         return updates;

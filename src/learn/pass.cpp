@@ -21,7 +21,7 @@ std::size_t work_per_row(const Matrix& matrix, std::size_t planes) {
 /// Deals the running problems out in runs of whole panels, so that no two threads write to one.
 std::vector<std::vector<Problem*>> share_out(Run& run, const WeightLayout& layout,
                                              std::size_t work) {
-    if (run.problems.size() == 1 || run.needs_one_thread() || searches(run.options))
+    if (run.problems.size() == 1 || run.is_watched() || searches(run.options))
         return {run.running()};
     std::vector<std::vector<Problem*>> panels;
     std::size_t planes = 0;
@@ -57,7 +57,8 @@ unsigned crew_size(const Matrix& matrix, const WeightLayout& layout, const Run& 
 /// The threads that gain from copying the rows together.
 template <class T, class Matrix>
 unsigned gatherer_size(const Matrix& matrix, const Weights<T>& weights, const Run& run) {
-    const bool needs_row_numbers = run.is_watched() || (weights.sums && weights.sums->defers());
+    const bool needs_row_numbers =
+        run.is_watched() || run.wants_steps() || (weights.sums && weights.sums->defers());
     if (run.options.order != Order::shuffle || needs_row_numbers) return 1;
     return Gatherer<Matrix>::size_for(matrix, run.batch, run.options.threads);
 }

@@ -97,6 +97,7 @@ void Run::tell_progress(std::size_t work, double fraction) {
 
 void Run::tell(Update&& update) {
     update.epoch = report_.epochs + 1;
+    tell_step(update.row, update.plane, update.step);
     if (observer_.see) observer_.see(update);
     if (observer_.work != 0) tell_progress(observer_.work, 0);
     if (!options.trace) return;

@@ -15,9 +15,9 @@ struct Observer {
     bool wants_weights = false;
     /// About how many multiply-adds it spends on each, so that progress is told often enough.
     std::size_t work = 0;
-    /// Then the updates of different planes may come at once, on different threads, and with only
-    /// their rows, planes and steps.
-    bool keeps_planes_apart = false;
+    /// For an observer that needs no more than this, in place of `see`. It is quicker, and the
+    /// steps of different planes may come at once, on different threads.
+    std::function<void(std::size_t row, std::size_t plane, double step)> see_step = {};
 };
 
 /// One call to train: its problems, when each of them stops, and the report of what they did.
@@ -44,13 +44,15 @@ public:
     /// Throws Cancelled. Only for the calling thread.
     void tell_progress(std::size_t work, double fraction);
 
-    /// Whether `tell` must be called with each update, and whether from one thread only.
+    /// Whether `tell` must be called with each update, and so from one thread only.
     [[nodiscard]] bool is_watched() const { return options.trace || observer_.see; }
-    [[nodiscard]] bool needs_one_thread() const {
-        return options.trace || (observer_.see && !observer_.keeps_planes_apart);
-    }
+    /// If not, whether `tell_step` must.
+    [[nodiscard]] bool wants_steps() const { return observer_.see_step != nullptr; }
     [[nodiscard]] bool wants_weights() const { return options.trace || observer_.wants_weights; }
     void tell(Update&& update);
+    void tell_step(std::size_t row, std::size_t plane, double step) const {
+        if (wants_steps()) observer_.see_step(row, plane, step);
+    }
 
     const Batch& batch;
     const Options& options;
