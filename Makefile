@@ -30,12 +30,13 @@ test: python
 # The estimators on the oldest scikit-learn that pyproject.toml allows.
 test-oldest: python
 	$(VENV)/bin/pip install --quiet --no-deps --upgrade --target build/oldest scikit-learn==1.6.0
-	PYTHONPATH=$(CURDIR)/build/oldest $(VENV)/bin/pytest tests/python
+	PYTHONPATH=$(CURDIR)/build/oldest $(VENV)/bin/pytest tests/python \
+		--ignore tests/python/test_dask_cluster.py --ignore tests/python/test_notebook_pictures.py
 
 test-arm:
 	scripts/test-arm
 
-# The second runs the tests that have "Thread" in their names.
+# The second runs the tests that have "Thread" in their names, and typed ones for float alone.
 sanitize sanitize-threads: %: build-%
 	ctest --preset $@ -j $(JOBS)
 

@@ -11,5 +11,7 @@ rosenblatt_configure(rosenblatt_cli)
 set_target_properties(rosenblatt_cli PROPERTIES
   OUTPUT_NAME rosenblatt
   RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+# CLI11 is slow to optimise, and runs once.
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(rosenblatt_cli PRIVATE ROSENBLATT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rosenblatt_cli PRIVATE rosenblatt_internals CLI11::CLI11)
