@@ -16,8 +16,9 @@ set_source_files_properties(plot/page.cpp PROPERTIES
 if(ROSENBLATT_UNITY AND CMAKE_CXX_FLAGS MATCHES "sanitize=address")
   # These checks on each inlined vector make the kernels take minutes more to compile. A null or
   # misaligned vector faults by itself, and every access is still checked against its bounds.
+  # The tests spend their time here, so this file keeps its inlining.
   set_property(SOURCE simd/kernels.cpp PROPERTY COMPILE_OPTIONS
-    -fno-sanitize=null,alignment,object-size -fno-sanitize-address-use-after-scope
+    -O1 -fno-sanitize=null,alignment,object-size -fno-sanitize-address-use-after-scope
     $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
 endif()
 set(header_libraries FastFloat::fast_float nlohmann_json::nlohmann_json)
