@@ -9,7 +9,7 @@ endif()
 option(ROSENBLATT_TESTS "Build the tests and the example" OFF)
 option(ROSENBLATT_FUZZ "Link the fuzzers among the tests, with clang's libFuzzer" OFF)
 option(ROSENBLATT_BENCH "Build the benchmark's door to the C++ API" OFF)
-option(ROSENBLATT_UNITY "Compile each folder as one source, which is quicker from scratch" OFF)
+option(ROSENBLATT_UNITY "Compile each folder as one source, which halves a first build" ON)
 option(ROSENBLATT_WERROR "Make compiler warnings errors" OFF)
 
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -13,7 +13,7 @@ target_include_directories(rosenblatt
   PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
 set_source_files_properties(plot/page.cpp PROPERTIES
   INCLUDE_DIRECTORIES "${CMAKE_CURRENT_BINARY_DIR}/generated")
-if(ROSENBLATT_UNITY AND CMAKE_CXX_FLAGS MATCHES "sanitize=address")
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address" AND NOT ROSENBLATT_FUZZ)
   # These checks on each inlined vector make the kernels take minutes more to compile. A null or
   # misaligned vector faults by itself, and every access is still checked against its bounds.
   # The tests spend their time here, so this file keeps its inlining.

@@ -36,6 +36,18 @@ def test_a_finding_has_its_own_file_and_line(fault, check):
     assert check in done.stderr
 
 
+def test_a_source_has_the_flags_of_the_file_that_joins_it():
+    source = Path(write("own.cpp", "namespace { constexpr int spare = 1; }")).resolve()
+    Path("Unity").mkdir()
+    joined = str(write("Unity/all.cxx", f'#include "{source}"\n'))
+    entries = [{"file": joined, "command": f"c++ -Wall -Werror -o out -c {joined}"}]
+    write("compile_commands.json", json.dumps(entries))
+    done = subprocess.run(
+        [ROOT / "scripts/tidy", "-p", ".", source], capture_output=True, text=True
+    )
+    assert "unused-const-variable" in done.stderr
+
+
 def test_sound_sources_pass_as_one():
     done = tidy("void first();", "void last();")
     assert (done.returncode, done.stdout) == (0, "")
