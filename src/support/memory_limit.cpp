@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <fstream>
 
 #ifdef __GLIBC__
@@ -12,14 +13,20 @@
 
 namespace rosenblatt {
 
-std::size_t memory_limit() {
-    std::size_t limit = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
-                        static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
+std::size_t address_limit() {
+    std::size_t limit = SIZE_MAX;
     for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
         rlimit allowed{};
         if (getrlimit(resource, &allowed) == 0)
             limit = std::min<std::size_t>(limit, allowed.rlim_cur);
     }
+    return limit;
+}
+
+std::size_t memory_limit() {
+    std::size_t limit =
+        std::min(address_limit(), static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES)) *
+                                      static_cast<std::size_t>(sysconf(_SC_PAGESIZE)));
     for (const char* path :
          {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
         if (std::size_t allowed = 0; std::ifstream(path) >> allowed)

@@ -11,6 +11,7 @@
 #include <thread>
 #include <utility>
 
+#include "support/memory_limit.hpp"
 #include "support/team.hpp"
 
 namespace rosenblatt {
@@ -38,6 +39,13 @@ unsigned available_cores() {
     return cores;
 }
 
+/// A thread's stack and heap reserve about 72 MB of addresses. Where those are capped, as by
+/// `ulimit -v`, threads may take a quarter, or a job that fits would fail for their sake.
+std::size_t affordable_threads() {
+    constexpr std::size_t reserved_each = std::size_t{72} << 20U;
+    return 1 + address_limit() / 4 / reserved_each;
+}
+
 double seconds_on(clockid_t clock) {
     timespec time = {};
     clock_gettime(clock, &time);
@@ -58,8 +66,8 @@ bool CoreWatch::kept_its_core() const {
 unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned requested) {
     const std::size_t useful = work / work_per_thread;
     if (useful < 2) return 1;
-    return static_cast<unsigned>(
-        std::min<std::size_t>(useful, requested != 0 ? requested : available_cores()));
+    return static_cast<unsigned>(std::min<std::size_t>(
+        {useful, requested != 0 ? requested : available_cores(), affordable_threads()}));
 }
 
 unsigned spare_threads(std::size_t wanted, unsigned requested) {

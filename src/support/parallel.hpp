@@ -7,7 +7,8 @@
 namespace rosenblatt {
 
 /// How many threads a job gains from: one for each `work_per_thread` of its work, but no more than
-/// `requested` or, if that is 0, than CPU affinity and OMP_NUM_THREADS allow.
+/// `requested` or, if that is 0, than CPU affinity and OMP_NUM_THREADS allow, and fewer under a
+/// tight cap on memory.
 unsigned threads_for(std::size_t work, std::size_t work_per_thread, unsigned requested);
 
 /// Up to `wanted` threads, for work that they would only ease. Within a parallel_for, no more than
